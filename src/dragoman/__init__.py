@@ -1,0 +1,30 @@
+"""Train, adapt and explain attention-based translators on an ordinary computer.
+
+The names below are the public interface (docs/python.md). They load on first use, so that importing
+the package costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from dragoman.errors import DragomanError
+
+if TYPE_CHECKING:
+    from dragoman.evaluation.evaluate import evaluate
+    from dragoman.training.train import train
+    from dragoman.translation.translator import Translator
+
+__version__ = "0.1.0"
+__all__ = ["DragomanError", "Translator", "evaluate", "train"]
+
+_HOMES = {
+    "Translator": "dragoman.translation.translator",
+    "evaluate": "dragoman.evaluation.evaluate",
+    "train": "dragoman.training.train",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'dragoman' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

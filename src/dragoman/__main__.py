@@ -1,0 +1,3 @@
+from dragoman.cli.app import main
+
+main()

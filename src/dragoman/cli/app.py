@@ -1,0 +1,55 @@
+"""The `dragoman` command. Each command imports its work late, so that `--help` is instant."""
+
+import io
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from dragoman import __version__
+from dragoman.errors import DragomanError
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"dragoman {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _dragoman(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Train translators, translate with them, and see which words led to which."""
+
+
+class _StandardError(logging.Handler):
+    """Looks up sys.stderr for each message, since a progress bar swaps it to print above itself."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        label = "warning: " if record.levelno >= logging.WARNING else ""
+        print(label + record.getMessage(), file=sys.stderr)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    logger = logging.getLogger("dragoman")
+    logger.handlers = [_StandardError()]
+    logger.setLevel(logging.INFO)
+    try:
+        app(arguments, prog_name="dragoman")
+    except DragomanError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)
+    except BrokenPipeError:  # The reader has left, as `head` does.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)

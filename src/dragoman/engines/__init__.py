@@ -1,0 +1,1 @@
+"""What runs a network: ids in, hypotheses with scores and attention out."""

@@ -1,0 +1,1 @@
+"""Models on disk: the folder, its config, and checkpoints from elsewhere."""

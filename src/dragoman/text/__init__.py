@@ -1,0 +1,1 @@
+"""Bytes, languages, sentences, words and subwords."""

@@ -1,0 +1,65 @@
+"""What goes into a translator and what comes out. Every span is in characters: [start, end)."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from dragoman.alignment.links import Link, Span
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Text with spans that must come through unchanged, such as a document's inline code."""
+
+    text: str
+    keep: tuple[Span, ...] = ()
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Something that could not be kept or repaired, and the sentence of the source that it is in."""
+
+    kind: str
+    message: str
+    source: Span
+
+
+@dataclass(frozen=True)
+class Alternative:
+    translation: str
+    score: float
+
+
+@dataclass(frozen=True)
+class Translation:
+    source: str
+    translation: str
+    score: float = 0.0
+    """The mean log-probability of a token; 0 where the model was not asked."""
+    warnings: tuple[Problem, ...] = ()
+    alternatives: tuple[Alternative, ...] = ()
+    """The runners-up of an n-best search, best first."""
+    alignment: tuple[Link, ...] | None = None
+    """Word links, if they were asked for."""
+    sentences: tuple[Link, ...] = ()
+    """Where each sentence of the source stands in the translation."""
+    kept: tuple[Span | None, ...] = ()
+    """Where each span of `Passage.keep` stands in the translation; None if it was lost."""
+    from_memory: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        record: dict[str, Any] = {
+            "source": self.source,
+            "translation": self.translation,
+            "score": round(self.score, 4),
+            "warnings": [problem.message for problem in self.warnings],
+        }
+        if self.alternatives:
+            record["alternatives"] = [
+                {"translation": other.translation, "score": round(other.score, 4)}
+                for other in self.alternatives
+            ]
+        if self.alignment is not None:
+            record["alignment"] = [link.to_json() for link in self.alignment]
+        if self.from_memory:
+            record["memory"] = True
+        return record
