@@ -1,0 +1,67 @@
+"""Dropping the pairs that would teach a model nothing, or something wrong."""
+
+from collections.abc import Iterable, Iterator
+
+from dragoman.corpus.diagnosis import SAMPLE_SIZE
+from dragoman.corpus.pairs import Pair, one_line
+from dragoman.corpus.reader import Corpus
+from dragoman.corpus.report import CleaningReport
+from dragoman.corpus.widths import width
+from dragoman.errors import DragomanError
+
+MAX_WIDTH = 1500  # About 250 English words.
+MAX_RATIO = 3
+# Added to both lengths, so that "Hi." may become "Bonjour tout le monde."
+_RATIO_SLACK = 15
+
+EMPTY = "with an empty side"
+TOO_LONG = "too long"
+LOPSIDED = "with sides of very different length"
+HELD_OUT = "also in the validation set"
+DUPLICATE = "repeating an earlier pair"
+
+
+def clean(corpus: Corpus, report: CleaningReport, *, exclude: Iterable[Pair] = ()) -> Iterator[Pair]:
+    """Stream the pairs worth keeping, each side on one line. The report is up to date at every pair."""
+    held_out = {(one_line(pair.source), one_line(pair.target)) for pair in exclude}
+    # 64-bit hashes stand in for the pairs: the odds of one false match in 3,000,000 are 1 in 4,000,000.
+    seen: set[int] = set()
+    report.start(corpus)
+    for read in corpus:
+        sides = one_line(read.source), one_line(read.target)
+        pair = Pair(*sides, read.origin, read.line)
+        report.read += 1
+        if report.read % SAMPLE_SIZE == 1 or report.sampling:
+            report.sample(pair)
+        key = hash(sides)
+        if fault := _fault(*sides) or (HELD_OUT if sides in held_out else DUPLICATE if key in seen else None):
+            report.drop(fault, pair)
+            continue
+        seen.add(key)
+        report.kept += 1
+        yield pair
+    report.finished = True
+    if not report.kept:
+        raise DragomanError(_nothing_left(corpus, report))
+
+
+def _fault(source: str, target: str) -> str | None:
+    if not source or not target:
+        return EMPTY
+    shorter, longer = width(source), width(target)
+    if shorter > longer:
+        shorter, longer = longer, shorter
+    if longer > MAX_WIDTH:
+        return TOO_LONG
+    if longer + _RATIO_SLACK > MAX_RATIO * (shorter + _RATIO_SLACK):
+        return LOPSIDED
+    return None
+
+
+def _nothing_left(corpus: Corpus, report: CleaningReport) -> str:
+    names = ", ".join(str(path) for path in corpus.files)
+    counts = corpus.skipped + report.dropped
+    if not counts:
+        return f"There are no pairs in {names}: the corpus is empty."
+    reasons = ", ".join(f"{count:,} {reason}" for reason, count in counts.most_common())
+    return f"No usable pairs are left in {names}: {reasons}."

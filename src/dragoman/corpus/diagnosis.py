@@ -1,0 +1,1 @@
+SAMPLE_SIZE = 200

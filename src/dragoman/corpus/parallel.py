@@ -1,0 +1,130 @@
+"""Parallel files: line N of one translates line N of the other."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import zip_longest
+from pathlib import Path
+
+from dragoman.corpus.inputs import Input
+from dragoman.corpus.pairs import Pair
+from dragoman.corpus.parts import Entries, Part, Request, choose_languages, is_reversed
+from dragoman.errors import DragomanError
+from dragoman.text.languages import code_named, is_known, is_well_formed, matches, normalize
+
+# Files up to this size are counted on opening, since a reader that stops early would miss a mismatch.
+_COUNTED_AT_ONCE = 64 << 20
+_ROLES = {"src": "source", "source": "source", "tgt": "target", "trg": "target", "target": "target"}
+# Common endings that happen to be registered language codes too.
+_NOT_LANGUAGES = {"bak", "bin", "bpe", "csv", "dat", "dev", "doc", "ids", "log", "old", "out", "raw"}
+_NOT_LANGUAGES |= {"all", "new", "png", "po", "tab", "tmp", "tmx", "tok", "tsv", "txt", "val", "xml", "zip"}
+
+
+@dataclass(frozen=True)
+class Side:
+    """A file of sentences, with what its name says: train.en has the stem train and the language en."""
+
+    input: Input
+    stem: str = ""
+    language: str | None = None
+    role: str | None = None
+
+
+def side_by_suffix(input: Input, request: Request) -> Side | None:
+    """Recognise train.en, train.pt_BR.gz and train.src."""
+    name = input.plain_name
+    return _side(input, str(name.with_suffix("")), name.suffix[1:], request) if name.suffix else None
+
+
+def side_by_name(input: Input, request: Request) -> Side:
+    """Also recognise train.en.txt, train_en.txt, en.txt and English.txt. Other names say nothing."""
+    name = input.plain_name
+    stem = str(name.with_suffix("") if name.suffix.lower() in (".txt", ".tok") else name)
+    for pattern in (r"(.*[./]|)([^./]+)", r"(.*[_ -])([^\W_]+)"):
+        if found := re.fullmatch(pattern, stem):
+            label = code_named(found[2]) if len(found[2]) > 3 else None
+            if side := _side(input, found[1].removesuffix("."), label or found[2], request, wary=True):
+                return side
+    return Side(input)
+
+
+def sides_of_stem(stem: Path, request: Request) -> list[Side]:
+    """The files that data/train stands for, one for each language, uncompressed ones first."""
+    if not stem.parent.is_dir():
+        return []
+    sides: dict[str | None, Side] = {}
+    for path in sorted(stem.parent.iterdir()):
+        if path.name.startswith(f"{stem.name}.") and path.is_file():
+            side = side_by_suffix(Input(path), request) or side_by_name(Input(path), request)
+            if side.stem == stem.as_posix():
+                sides.setdefault(side.language or side.role, side)
+    return list(sides.values())
+
+
+def choose_sides(sides: Sequence[Side], request: Request, in_order: bool) -> tuple[Side, Side]:
+    """The source and the target. `in_order` means that the user named the files, source first."""
+    in_languages = [side for side in sides if side.language]
+    if len(in_languages) >= 2:
+        offered = [side.language or "" for side in in_languages]
+        stem = in_languages[0].stem
+        default = offered[0] if in_order and len(sides) == 2 else _source_in_name(stem)
+        name = stem if stem and not stem.endswith("/") else " with ".join(side.input.name for side in sides)
+        source, target = choose_languages(name, offered, request, default)
+        return in_languages[source], in_languages[target]
+    if len(sides) != 2:
+        names = ", ".join(side.input.name for side in sides)
+        raise DragomanError(f"Cannot tell how to pair {names}. Name two files, the source first.")
+    first, second = sides
+    if first.role == "target" or second.role == "source":
+        return second, first
+    name = f"{first.input.name} with {second.input.name}"
+    return (second, first) if is_reversed(name, first.language, second.language, request) else (first, second)
+
+
+def open_parallel(source: Side, target: Side, request: Request) -> Part:
+    def lines(side: Side, wanted: str | None) -> Callable[[], Iterator[str]]:
+        language = wanted or side.language
+        return partial(side.input.lines, request.encoding, [language] if language else [])
+
+    sources, targets = lines(source, request.source), lines(target, request.target)
+
+    def compare_lengths() -> None:
+        counts = sum(1 for _ in sources()), sum(1 for _ in targets())
+        if counts[0] != counts[1]:
+            raise DragomanError(
+                f"{source.input.name} has {counts[0]:,} lines but {target.input.name} has {counts[1]:,}. "
+                "Each line of one must translate the same line of the other."
+            )
+
+    def read() -> Entries:
+        origin = source.input.name
+        for line, (left, right) in enumerate(zip_longest(sources(), targets()), 1):
+            if left is None or right is None:
+                compare_lengths()
+                raise DragomanError(f"{origin} or {target.input.name} changed while it was being read.")
+            yield Pair(left, right, origin, line)
+
+    if max(source.input.size, target.input.size) <= _COUNTED_AT_ONCE:
+        compare_lengths()
+    return Part(source.language, target.language, read)
+
+
+def _side(input: Input, stem: str, label: str, request: Request, wary: bool = False) -> Side | None:
+    """A `wary` reading ignores obscure three-letter codes, since nearly any three letters are one."""
+    if role := _ROLES.get(label.lower()):
+        return Side(input, stem, role=role)
+    if not is_well_formed(label):
+        return None
+    code = normalize(label)
+    if any(matches(label, wanted) for wanted in request.languages):
+        return Side(input, stem, code)
+    if label.lower() in _NOT_LANGUAGES or (wary and len(code.partition("-")[0]) > 2):
+        return None
+    return Side(input, stem, code) if is_known(code) else None
+
+
+def _source_in_name(stem: str) -> str | None:
+    """OPUS and WMT write the direction into the name, as in Tatoeba.en-fr."""
+    found = re.search(r"(?:^|[./])([a-z]{2,3}(?:_[A-Za-z]+)?)-[a-z]{2,3}(?:_[A-Za-z]+)?$", stem)
+    return found[1] if found else None

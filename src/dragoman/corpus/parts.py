@@ -1,0 +1,93 @@
+"""What every format's reader is asked, and what it answers."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from dragoman.corpus.pairs import Pair, Skipped
+from dragoman.errors import DragomanError
+from dragoman.text.languages import closest, matches, normalize
+
+Entries = Iterator[Pair | Skipped]
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user said, or another file has settled."""
+
+    source: str | None = None
+    target: str | None = None
+    columns: str | None = None
+    encoding: str | None = None
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        return tuple(code for code in (self.source, self.target) if code)
+
+    @property
+    def hints(self) -> tuple[str, ...]:
+        """The languages to expect in a file of pairs. Knowing just one would mislead the decoder."""
+        return self.languages if self.source and self.target else ()
+
+
+@dataclass(frozen=True)
+class Part:
+    """One opened corpus: the languages that it states, and a way to start a pass over it."""
+
+    source: str | None
+    target: str | None
+    read: Callable[[], Entries]
+
+
+class UnsettledLanguages(DragomanError):
+    """The file does not say which way to translate, though another file still may."""
+
+
+def choose_languages(
+    name: str, offered: Sequence[str], request: Request, default_source: str | None = None
+) -> tuple[int, int]:
+    """The positions of the source and the target among the languages that a file offers."""
+    listing = f"{name} holds {', '.join(offered)}"
+    source, target = (_only(code, offered, listing) for code in (request.source, request.target))
+    if source is None and default_source:
+        source = next((place for place in closest(default_source, offered) if place != target), None)
+    rest = [place for place in range(len(offered)) if place not in (source, target)]
+    if len(rest) == 1 and (source is None) != (target is None):
+        source, target = (rest[0], target) if source is None else (source, rest[0])
+    if source is None or target is None:
+        missing = [flag for flag, place in (("--from", source), ("--to", target)) if place is None]
+        raise UnsettledLanguages(f"{listing}. Say which to use with {' and '.join(missing)}.")
+    if source == target:
+        raise DragomanError(f"{listing}, and --from and --to both mean {offered[source]}. Name two of them.")
+    return source, target
+
+
+def is_reversed(name: str, source: str | None, target: str | None, request: Request) -> bool:
+    """Whether a file with a source and a target of its own has to be read the other way round."""
+    if _agrees(source, request.source) and _agrees(target, request.target):
+        exact = (request.target, request.source)  # Both ways agree between en-US and en-GB.
+        return bool(
+            source and target and source != target and (normalize(source), normalize(target)) == exact
+        )
+    if _agrees(target, request.source) and _agrees(source, request.target):
+        return True
+    holds = " and ".join(code for code in (source, target) if code)
+    raise DragomanError(
+        f"{name} holds {holds}, not {' and '.join(request.languages)}. Check --from and --to."
+    )
+
+
+def _agrees(stated: str | None, wanted: str | None) -> bool:
+    return not stated or not wanted or matches(stated, wanted)
+
+
+def _only(wanted: str | None, offered: Sequence[str], listing: str) -> int | None:
+    if wanted is None:
+        return None
+    places = closest(wanted, offered)
+    if not places:
+        raise DragomanError(f"{listing}, but no {wanted}. Check --from and --to.")
+    if len(places) > 1:
+        raise DragomanError(
+            f"{listing}, and more than one of them is {wanted}. Give the full code with --from or --to."
+        )
+    return places[0]

@@ -1,0 +1,84 @@
+"""Opening whatever the user names as a corpus."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from os import PathLike
+from pathlib import Path
+
+from dragoman.corpus.discovery import Found, discover
+from dragoman.corpus.pairs import Pair, Skipped
+from dragoman.corpus.parts import Part, Request, UnsettledLanguages
+from dragoman.errors import DragomanError
+from dragoman.files import StrPath
+from dragoman.text.languages import is_well_formed, normalize
+
+EXAMPLES_KEPT = 3
+
+
+@dataclass
+class Corpus:
+    """Pairs that are streamed from their files afresh on each pass, uncleaned."""
+
+    source_language: str | None
+    target_language: str | None
+    files: list[Path]
+    _parts: list[Part] = field(repr=False)
+    # What the latest pass left out because the file marks it so, by reason.
+    skipped: Counter[str] = field(default_factory=Counter)
+    skipped_examples: dict[str, list[Pair]] = field(default_factory=dict)
+
+    def __iter__(self) -> Iterator[Pair]:
+        self.skipped.clear()
+        self.skipped_examples.clear()
+        for part in self._parts:
+            for entry in part.read():
+                if isinstance(entry, Pair):
+                    yield entry
+                else:
+                    self._count(entry)
+
+    def _count(self, entry: Skipped) -> None:
+        self.skipped[entry.reason] += 1
+        if self.skipped[entry.reason] <= EXAMPLES_KEPT:
+            self.skipped_examples.setdefault(entry.reason, []).append(entry.pair)
+
+
+def open_corpus(
+    paths: StrPath | Sequence[StrPath],
+    source_language: str | None = None,
+    target_language: str | None = None,
+    *,
+    columns: str | None = None,
+    encoding: str | None = None,
+) -> Corpus:
+    """Find the files, formats, columns and languages of one corpus or several (docs/corpora.md)."""
+    named = [Path(paths)] if isinstance(paths, str | PathLike) else [Path(path) for path in paths]
+    if not named:
+        raise DragomanError("No corpus was named. Give a file of pairs, or two parallel files.")
+    source, target = (normalize(code) if code else None for code in (source_language, target_language))
+    request = Request(source, target, columns, encoding)
+    found = discover(named, request)
+    request, parts = _open_all(found, request)
+    files = list(dict.fromkeys(path for corpus in found for path in corpus.files))
+    return Corpus(request.source, request.target, files, parts)
+
+
+def _open_all(found: Sequence[Found], request: Request) -> tuple[Request, list[Part]]:
+    """The first corpus that states the languages settles them for the others, wherever it stands."""
+    parts: dict[int, Part] = {}
+    for last_chance in (False, True):
+        for place, corpus in enumerate(found):
+            try:
+                part = parts[place] = parts.get(place) or corpus.open(request)
+            except UnsettledLanguages:
+                if last_chance:
+                    raise
+                continue
+            source, target = request.source or _code(part.source), request.target or _code(part.target)
+            request = replace(request, source=source, target=target)
+    return request, [parts[place] for place in sorted(parts)]
+
+
+def _code(stated: str | None) -> str | None:
+    return normalize(stated) if stated and is_well_formed(stated) else None

@@ -1,0 +1,123 @@
+"""BCP 47 language codes. The libraries load late: a plain code such as "en" needs none of them."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from dragoman.errors import DragomanError
+
+_PLAIN = re.compile(r"[a-z]{2}")
+_WELL_FORMED = re.compile(r"([a-z]{2,3}|[ix](?=-))(-[a-z0-9]{1,8}){0,12}")
+# Two-letter codes that are another spelling of some other code.
+_ALIASED = frozenset({"in", "iw", "ji", "jw", "mo", "nb", "no", "sh", "tl"})
+_RIGHT_TO_LEFT_SCRIPTS = frozenset(
+    {"Adlm", "Arab", "Aran", "Hebr", "Mand", "Mend", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa", "Yezi"}
+)
+# People label columns in their own language: "Anglais", "Englisch".
+_NAMING_LANGUAGES = ("en", "fr", "de", "es", "pt", "it", "nl", "pl", "ru", "tr", "ar", "zh", "ja")
+
+
+def normalize(code: str) -> str:
+    """The usual spelling of a code: "EN_us" gives "en-US", and "fra" gives "fr"."""
+    if standard := _standard(code):
+        return standard
+    meant = code_named(code)
+    fix = f"Did you mean {meant}?" if meant else "Use one such as en, fr or pt-BR."
+    raise DragomanError(f"{code[:40]!r} is not a language code. {fix}")
+
+
+def is_well_formed(code: str) -> bool:
+    return _standard(code) is not None
+
+
+def is_known(code: str) -> bool:
+    """Whether the code is that of a registered language, and not merely shaped like one."""
+    from langcodes import tag_is_valid
+
+    standard = _standard(code)
+    return standard is not None and tag_is_valid(standard.partition("-")[0])
+
+
+@lru_cache(maxsize=4096)
+def matches(a: str, b: str) -> bool:
+    """Whether two codes mean one written language. Regions may differ; scripts may not."""
+    a, b = _standard(a) or a.lower(), _standard(b) or b.lower()
+    if a == b:
+        return True
+    if not (is_well_formed(a) and is_well_formed(b)):
+        return False
+    if _PLAIN.fullmatch(a) and _PLAIN.fullmatch(b) and _ALIASED.isdisjoint((a, b)):
+        return False
+    return _base(a) == _base(b) and ("-" not in a or "-" not in b or _script(a) == _script(b))
+
+
+def closest(wanted: str, offered: Sequence[str | None]) -> list[int]:
+    """The positions of the best matches: the very code, else the bare language, else any region."""
+    found = {place: _standard(code) for place, code in enumerate(offered) if code and matches(wanted, code)}
+    exact = [place for place, code in found.items() if code == _standard(wanted)]
+    bare = [place for place, code in found.items() if code and "-" not in code]
+    return exact or bare or list(found)
+
+
+def name(code: str) -> str:
+    """The English name, such as "Portuguese (Brazil)", or else the code."""
+    from babel import Locale
+
+    english = Locale("en")
+    language, *subtags = (_standard(code) or code).split("-")
+    if language not in english.languages:
+        return code
+    details = [english.scripts.get(subtag) or english.territories.get(subtag) or subtag for subtag in subtags]
+    return english.languages[language] + (f" ({', '.join(details)})" if details else "")
+
+
+def code_named(words: str, spoken: Sequence[str] = ()) -> str | None:
+    """The code for a name such as "French" or "Français", in a widely used language or a `spoken` one."""
+    key = words.strip().casefold()
+    for language in (*_NAMING_LANGUAGES, *spoken):
+        if code := _codes_by_name(language.partition("-")[0]).get(key):
+            return code
+    return None
+
+
+def is_right_to_left(code: str) -> bool:
+    standard = _standard(code)
+    return standard is not None and _script(standard) in _RIGHT_TO_LEFT_SCRIPTS
+
+
+@lru_cache(maxsize=4096)
+def _standard(code: str) -> str | None:
+    code = code.strip().lower().replace("_", "-")
+    if _PLAIN.fullmatch(code):
+        return code
+    if not _WELL_FORMED.fullmatch(code):
+        return None
+    from langcodes import standardize_tag
+
+    try:
+        return standardize_tag(code)
+    except ValueError:
+        return None
+
+
+def _base(code: str) -> str:
+    from langcodes import Language
+
+    language = Language.get(code).prefer_macrolanguage().language or code
+    return "no" if language == "nb" else language
+
+
+def _script(code: str) -> str | None:
+    """The stated script or the likely one: zh-TW is written in Hant."""
+    from langcodes import Language
+
+    return Language.get(code).maximize().script
+
+
+@lru_cache(maxsize=64)
+def _codes_by_name(language: str) -> dict[str, str]:
+    from babel import Locale, localedata
+
+    if not localedata.exists(language):
+        return {}
+    return {label.casefold(): code.replace("_", "-") for code, label in Locale(language).languages.items()}
