@@ -9,11 +9,13 @@ from typing import Annotated
 import typer
 
 from dragoman import __version__
+from dragoman.cli.corpus import corpus
 from dragoman.errors import DragomanError
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
+app.command()(corpus)
 
 
 def _print_version(wanted: bool) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-from dragoman.corpus.diagnosis import SAMPLE_SIZE
 from dragoman.corpus.pairs import Pair, one_line
 from dragoman.corpus.reader import Corpus
 from dragoman.corpus.report import CleaningReport
@@ -30,9 +29,9 @@ def clean(corpus: Corpus, report: CleaningReport, *, exclude: Iterable[Pair] = (
     for read in corpus:
         sides = one_line(read.source), one_line(read.target)
         pair = Pair(*sides, read.origin, read.line)
+        if report.read == report.sample.next_wanted:
+            report.sample.add(pair)
         report.read += 1
-        if report.read % SAMPLE_SIZE == 1 or report.sampling:
-            report.sample(pair)
         key = hash(sides)
         if fault := _fault(*sides) or (HELD_OUT if sides in held_out else DUPLICATE if key in seen else None):
             report.drop(fault, pair)

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+from dragoman.corpus.formats.recognition import ZIP, has_format_suffix, opener, recognise
 from dragoman.corpus.inputs import Input
 from dragoman.corpus.parallel import (
     Side,
@@ -14,34 +16,118 @@ from dragoman.corpus.parallel import (
     sides_of_stem,
 )
 from dragoman.corpus.parts import Part, Request
-from dragoman.errors import DragomanError
+from dragoman.errors import DragomanError, suggestion
 
 
 @dataclass
 class Found:
+    """A corpus that can be opened once the languages are known."""
+
     files: list[Path]
     open: Callable[[Request], Part]
 
 
 def discover(paths: Sequence[Path], request: Request) -> list[Found]:
-    groups: list[tuple[list[Side], bool]] = []
+    slots: list[Found | list[Side]] = []
     for path in paths:
-        if path.exists() and not path.is_dir():
-            input = Input(path)
-            side = side_by_suffix(input, request) or side_by_name(input, request)
-            if groups and groups[-1][1] and len(groups[-1][0]) == 1:
-                groups[-1][0].append(side)
-            else:
-                groups.append(([side], True))
-        elif sides := sides_of_stem(path, request):
-            groups.append((sides, False))
+        try:
+            item = _identify(path, request)
+        except OSError as error:
+            raise DragomanError(f"Cannot read {path}: {(error.strerror or str(error)).lower()}.") from error
+        if isinstance(item, list):
+            slots += item
+        elif (group := _group_for(item, slots)) is not None:
+            group.append(item)
         else:
-            raise DragomanError(f"Cannot find {path}, either as a file or as the stem of two.")
-    return [_parallel(sides, in_order) for sides, in_order in groups]
+            slots.append([item])
+    return [slot if isinstance(slot, Found) else _from_sides(slot, request) for slot in slots]
 
 
-def _parallel(sides: list[Side], in_order: bool) -> Found:
-    return Found(
-        [Path(side.input.name) for side in sides],
-        lambda request: open_parallel(*choose_sides(sides, request, in_order), request),
-    )
+def _identify(path: Path, request: Request) -> list[Found] | Side:
+    if not path.exists() or path.is_dir():
+        return [_from_stem(path, request)]
+    input = Input(path)
+    if not has_format_suffix(input) and (side := side_by_suffix(input, request)):
+        return side
+    format = recognise(input, request)
+    if format == ZIP:
+        return _from_zip(input, request)
+    return [_single(input, format, path)] if format else side_by_name(input, request)
+
+
+def _group_for(side: Side, slots: list[Found | list[Side]]) -> list[Side] | None:
+    """The sides with the same stem, or else a lone one just before, as in english.en french.fr."""
+    groups = [slot for slot in slots if isinstance(slot, list)]
+    label = side.language or side.role
+    for group in groups:
+        if (
+            label
+            and group[0].stem == side.stem
+            and all((other.language or other.role) not in (None, label) for other in group)
+        ):
+            return group
+    if groups and groups[-1] is slots[-1] and len(groups[-1]) == 1:
+        last = groups[-1][0]
+        return groups[-1] if not label or label != (last.language or last.role) else None
+    return None
+
+
+def _from_sides(sides: list[Side], request: Request) -> Found:
+    if len(sides) > 1:
+        return _parallel(sides, [Path(side.input.name) for side in sides], in_order=True)
+    input, path = sides[0].input, Path(sides[0].input.name)
+    format = recognise(input, request)
+    if not format and (sides[0].language or sides[0].role) and not request.columns:
+        raise DragomanError(f"{path} is one side of a corpus. Name the other too, or just their stem.")
+    return _single(input, format or "delimited", path)
+
+
+def _from_stem(stem: Path, request: Request) -> Found:
+    sides = sides_of_stem(stem, request)
+    if len(sides) > 1:
+        return _parallel(sides, [Path(side.input.name) for side in sides], in_order=False)
+    if sides:
+        absent = [code for code in request.languages if code != sides[0].language]
+        other = f"{stem}.{absent[-1]}" if absent else "its other side"
+        raise DragomanError(
+            f"Found {sides[0].input.name}, but not {other}. A stem needs a file for each language."
+        )
+    if stem.is_dir():
+        raise DragomanError(f"{stem} is a folder. Name the files in it, or a stem such as {stem / 'train'}.")
+    if not stem.parent.is_dir():
+        raise DragomanError(f"Cannot find {stem}: there is no folder {stem.parent}.")
+    nearby = {name for path in stem.parent.iterdir() for name in (path.name, path.name.partition(".")[0])}
+    hint = suggestion(stem.name, sorted(nearby - {stem.name}))
+    fix = hint if hint.startswith("Did") else "Check the path."
+    raise DragomanError(f"Cannot find {stem}, as a file or as the stem of two. {fix}")
+
+
+def _from_zip(archive: Input, request: Request) -> list[Found]:
+    """OPUS packs two parallel files with a README, a licence and the ids of the sentences."""
+    path = Path(archive.name)
+    members = [member for member in archive.members() if not member.plain_name.name.startswith(".")]
+    stems: dict[str, list[Side]] = {}
+    for member in members:
+        side = side_by_suffix(member, request) or side_by_name(member, request)
+        if (side.language or side.role) and not has_format_suffix(member):
+            stems.setdefault(side.stem, []).append(side)
+    found = [_parallel(sides, [path], in_order=False) for sides in stems.values() if len(sides) > 1]
+    if not found:
+        tables = [
+            member for member in members if has_format_suffix(member) or member.plain_name.suffix == ".txt"
+        ]
+        flat = [member for member in tables if not member.head().startswith(b"PK")]
+        found = [_single(member, format, path) for member in flat if (format := recognise(member, request))]
+    if not found:
+        raise DragomanError(
+            f"{path} holds neither two parallel files nor a file of pairs. From OPUS, take the Moses format."
+        )
+    return found
+
+
+def _single(input: Input, format: str, path: Path) -> Found:
+    return Found([path], partial(opener(format), input))
+
+
+def _parallel(sides: list[Side], files: list[Path], in_order: bool) -> Found:
+    return Found(files, lambda request: open_parallel(*choose_sides(sides, request, in_order), request))

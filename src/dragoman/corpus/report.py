@@ -3,6 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
+from dragoman.corpus.diagnosis import Sample, diagnose
 from dragoman.corpus.pairs import Pair, one_line
 from dragoman.corpus.reader import EXAMPLES_KEPT, Corpus
 
@@ -19,13 +20,10 @@ class CleaningReport:
         self.read = 0
         self.kept = 0
         self.finished = False
-        self.sampling = False
+        self.sample = Sample()
         self.dropped: Counter[str] = Counter()
         self._examples: dict[str, list[Pair]] = {}
         self._corpus = corpus
-
-    def sample(self, pair: Pair) -> None:
-        pass
 
     def drop(self, reason: str, pair: Pair) -> None:
         self.dropped[reason] += 1
@@ -39,7 +37,9 @@ class CleaningReport:
         return "\n".join(lines + _listing("Dropped", self.dropped, self._examples))
 
     def warnings(self) -> list[str]:
-        return []
+        if self._corpus is None:
+            return []
+        return list(diagnose(self.sample, self._corpus.source_language, self._corpus.target_language))
 
     def _headline(self) -> str:
         pairs = f"{self.read:,} pair{'' if self.read == 1 else 's'}"

@@ -2,7 +2,7 @@
 
 import re
 
-# One of these says about as much as three letters (Han), or two (kana, Hangul, Ethiopic and other syllabaries).
+# One of these says as much as three letters (Han) or two (kana, Hangul, Ethiopic, other syllabaries).
 _HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]+")
 _SYLLABLES = re.compile("[\u1200-\u167f\u3040-\u30ff\ua000-\ua48f\ua500-\ua62b\uac00-\ud7a3]+")
 _EITHER = re.compile("[\u1200-\u167f\u3040-\ud7a3\uf900-\ufaff\U00020000-\U0003ffff]")

@@ -1,0 +1,208 @@
+"""Which rows of a table are its title and header, and which two columns hold the sentences."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from dragoman.corpus.labels import Label, choose_labelled, read_label
+from dragoman.corpus.pairs import Pair
+from dragoman.corpus.parts import Entries, Request
+from dragoman.corpus.tables import Row
+from dragoman.errors import DragomanError, suggestion
+from dragoman.text.languages import matches
+
+_HEADER_WITHIN = 20  # Rows that are not empty.
+# Numbers, dates, addresses, keys such as s12 or menu.file.open, and Tatoeba's attribution.
+_NOT_PROSE = re.compile(
+    r"[\W\d_]*|CC[- ]?(BY|0).*|\w+://\S+|(?=[^\d]*\d)[!-~]+|[a-zA-Z]+([._][a-zA-Z]+)+|true|false",
+    re.IGNORECASE,
+)
+
+
+class Layout(NamedTuple):
+    source: int
+    target: int
+    header: Row | None = None
+    source_language: str | None = None
+    target_language: str | None = None
+
+    def pair(self, row: Row, origin: str) -> Pair:
+        cells = row.cells
+        source = cells[self.source] if self.source < len(cells) else ""
+        target = cells[self.target] if self.target < len(cells) else ""
+        return Pair(_flat(source), _flat(target), origin, row.line)
+
+    def pairs(self, rows: Iterable[Row], origin: str) -> Entries:
+        """Passes over empty rows, the header, what is above it, and its repeats in joined files."""
+        header = self.header or Row(0, [])
+        for row in rows:
+            if row.line > header.line and row.cells != header.cells and "".join(row.cells).strip():
+                yield self.pair(row, origin)
+
+
+def find_layout(name: str, sample: Sequence[Row], request: Request) -> Layout:
+    rows = [row for row in sample if row.filled]
+    if request.columns:
+        return _named_layout(name, rows, request)
+    return labelled_layout(name, rows, request) or _unlabelled_layout(name, rows, request)
+
+
+def labelled_layout(name: str, rows: Sequence[Row], request: Request) -> Layout | None:
+    """The layout that a header of languages or roles gives, if there is one."""
+    if found := _find_header(rows, request):
+        header, labels = found
+        try:
+            chosen = choose_labelled(name, labels, request)
+        except DragomanError as error:
+            if "--columns" in str(error):
+                raise
+            raise type(error)(f"{str(error).removesuffix('.')}, or choose with --columns.") from None
+        if chosen:
+            return Layout(*chosen, header, *(labels[place].language for place in chosen))
+    return None
+
+
+def _find_header(rows: Sequence[Row], request: Request) -> tuple[Row, list[Label]] | None:
+    for place, row in enumerate(rows[:_HEADER_WITHIN]):
+        labels = _labels(row, rows[place + 1 :], request)
+        is_first = all(above.filled < row.filled for above in rows[:place])
+        if _is_header(row, labels, is_first, request):
+            return row, labels
+    return None
+
+
+def _labels(row: Row, below: Sequence[Row], request: Request) -> list[Label]:
+    """A column "id" is not Indonesian, nor "No" Norwegian, unless there are sentences under it."""
+    labels = [read_label(cell, request) for cell in row.cells]
+    has_spare = sum(any(label) for label in labels) > 2
+    for place, label in enumerate(labels):
+        if label.language and not _is_requested(label.language, request):
+            is_id = has_spare and row.cells[place].strip().lower() == "id"
+            if is_id or (below and not _is_prose(_column(below, place))):
+                labels[place] = Label()
+    return labels
+
+
+def _is_header(row: Row, labels: list[Label], is_first: bool, request: Request) -> bool:
+    """Data can look like a header: "No" and "Non" are both codes, and "French" translates to "Français"."""
+    languages = {label.language for label in labels if label.language}
+    roles = {label.role for label in labels if label.role}
+    expected = {code for code in languages if _is_requested(code, request) or matches(code, "en")}
+    if len(roles) == 2 or len(expected) >= 2:
+        return True
+    if expected:
+        return len(languages) + len(roles) >= 2 and (is_first or not request.hints)
+    common = {code for code in languages if len(code.partition("-")[0]) == 2}
+    return is_first and len(common) + len(roles) >= 2
+
+
+def _is_requested(code: str, request: Request) -> bool:
+    return any(matches(code, wanted) for wanted in request.languages)
+
+
+def _unlabelled_layout(name: str, rows: Sequence[Row], request: Request) -> Layout:
+    wide = [row for row in rows if row.filled > 1] or rows
+    used = sorted({place for row in wide for place, cell in enumerate(row.cells) if cell.strip()})
+    columns = {place: _column(wide[1:] or wide, place) for place in used}
+    places = [place for place, column in columns.items() if _is_prose(column) and not _is_tag(column)]
+    if len(used) <= 2:
+        places = used if len(used) == 2 else [0, 1]
+    if len(places) != 2:
+        numbers = ", ".join(str(place + 1) for place in places or used)
+        raise DragomanError(
+            f"{name} has text in column{'s' * (len(places) != 1)} {numbers}, and no header that names two "
+            "languages. Say which are the source and the target, as in --columns 1,2."
+        )
+    header = _other_header(wide, places, request)
+    source, target = places
+    if header:  # One known label is enough to give the order.
+        first, second = (read_label(header.cells[place], request) for place in places)
+        if _means(first, "target", request.target) or _means(second, "source", request.source):
+            source, target = target, source
+    return Layout(source, target, header)
+
+
+def _other_header(rows: Sequence[Row], places: Sequence[int], request: Request) -> Row | None:
+    """A first row with a word above a column of numbers, or with just one side's language."""
+    if len(rows) < 2 or len(rows[0].cells) <= max(places):
+        return None
+    first, below = rows[0], rows[1:]
+    for place, cell in enumerate(first.cells):
+        if place not in places and cell.strip() and not any(map(str.isdigit, cell)):
+            column = _column(below, place)
+            if column and all(any(map(str.isdigit, entry)) for entry in column):
+                return first
+    labels = [read_label(first.cells[place], request) for place in places]
+    known = [label for label in labels if label.language and _is_requested(label.language, request)]
+    return first if len(known) == 1 and all(len(first.cells[place].split()) < 3 for place in places) else None
+
+
+def _means(label: Label, role: str, language: str | None) -> bool:
+    return label.role == role or bool(label.language and language and matches(label.language, language))
+
+
+def _named_layout(name: str, rows: Sequence[Row], request: Request) -> Layout:
+    wanted = split_columns(request)
+    if all(word.isdecimal() for word in wanted):
+        found = _find_header(rows, request)
+        places = [_numbered(name, word, rows) for word in wanted]
+        header = (
+            found[0] if found else _other_header([row for row in rows if row.filled > 1], places, request)
+        )
+    else:
+        header = _row_naming(name, [word for word in wanted if not word.isdecimal()], rows)
+        cells = [cell.strip().casefold() for cell in header.cells]
+        places = [
+            _numbered(name, word, rows) if word.isdecimal() else cells.index(word.casefold())
+            for word in wanted
+        ]
+    if places[0] == places[1]:
+        raise DragomanError(f"--columns {request.columns} names one column twice. Name two different ones.")
+    named = [header.cells[place] if header and place < len(header.cells) else "" for place in places]
+    return Layout(places[0], places[1], header, *(read_label(cell, request).language for cell in named))
+
+
+def split_columns(request: Request) -> list[str]:
+    words = [word.strip() for word in (request.columns or "").split(",")]
+    if len(words) != 2 or not all(words):
+        raise DragomanError(
+            "--columns takes the source and the target, as in --columns 2,3 or --columns en,fr."
+        )
+    return words
+
+
+def _numbered(name: str, word: str, rows: Sequence[Row]) -> int:
+    width = max((len(row.cells) for row in rows), default=2)
+    if len(word) > 6 or not 1 <= int(word) <= width:
+        raise DragomanError(f"{name} has no column {word}. Give --columns two numbers from 1 to {width}.")
+    return int(word) - 1
+
+
+def _row_naming(name: str, words: list[str], rows: Sequence[Row]) -> Row:
+    def missing(row: Row) -> list[str]:
+        cells = {cell.strip().casefold() for cell in row.cells}
+        return [word for word in words if word.casefold() not in cells]
+
+    best = min(rows[:_HEADER_WITHIN], key=lambda row: (len(missing(row)), row.filled < 2), default=Row(0, []))
+    if absent := missing(best):
+        choices = [cell.strip()[:30] for cell in best.cells[:20] if cell.strip()]
+        raise DragomanError(f"{name} has no column {absent[0]!r}. {suggestion(absent[0], choices)}")
+    return best
+
+
+def _column(rows: Sequence[Row], place: int) -> list[str]:
+    return [cell for row in rows if place < len(row.cells) and (cell := row.cells[place].strip())]
+
+
+def _is_prose(column: list[str]) -> bool:
+    return 2 * sum(not _NOT_PROSE.fullmatch(cell[:200]) for cell in column) > len(column)
+
+
+def _is_tag(column: list[str]) -> bool:
+    """A few short values over and over, such as a language or a status."""
+    repeats = len(column) >= 3 and len(set(column)) <= max(1, len(column) // 20)
+    return repeats and all(len(cell.split()) < 3 for cell in column)
+
+
+def _flat(cell: str) -> str:
+    return cell.replace("\n", " ").strip()

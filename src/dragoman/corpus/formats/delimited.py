@@ -1,0 +1,79 @@
+"""TSV, CSV and `source ||| target` lines."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from dragoman.corpus.columns import Layout, find_layout, labelled_layout
+from dragoman.corpus.formats.recognition import has_format_suffix
+from dragoman.corpus.inputs import Input
+from dragoman.corpus.parts import Entries, Part, Request
+from dragoman.corpus.tables import BARS, Dialect, Row, read_rows, read_table, sniff, take_sample
+from dragoman.errors import DragomanError
+
+SAMPLE_ROWS = 200
+
+
+def open_delimited(input: Input, request: Request) -> Part:
+    hints = request.hints or _languages_in_header(input, request)
+    sample = take_sample(input.lines(request.encoding, hints))
+    if not any(line.strip() for line in sample):
+        return Part(None, None, lambda: iter(()))
+    dialect = sniff(sample)
+    if dialect is None:
+        raise DragomanError(
+            f"{input.name} has one column. Separate the sides with a tab, comma, semicolon or |||, "
+            "or name a second, parallel file."
+        )
+
+    def rows() -> Iterator[Row]:
+        return read_rows(input.lines(request.encoding, hints), input.name, dialect)
+
+    layout = find_layout(
+        input.name, list(islice((row for row in rows() if row.filled), SAMPLE_ROWS)), request
+    )
+
+    if not (layout.header or request.columns or has_format_suffix(input) or _is_plain_to_see(dialect)):
+        raise DragomanError(
+            f"{input.name} may be one side of a corpus, or a table cut at {dialect.delimiter!r}. "
+            "Name the other side too, or read it as a table with --columns 1,2."
+        )
+
+    def read() -> Entries:
+        checked = rows() if request.columns else _checked(rows(), input.name, dialect, layout)
+        if dialect.delimiter == BARS and not layout.header:  # As in parallel files, every line counts.
+            return (layout.pair(row, input.name) for row in checked)
+        return layout.pairs(checked, input.name)
+
+    return Part(layout.source_language, layout.target_language, read)
+
+
+def _is_plain_to_see(dialect: Dialect) -> bool:
+    """Sentences of one language have commas too."""
+    return dialect.delimiter != "," and dialect.share > (0.5 if dialect.delimiter in ("\t", BARS) else 0.9)
+
+
+def _checked(rows: Iterator[Row], name: str, dialect: Dialect, layout: Layout) -> Iterator[Row]:
+    """A cell too many means that a sentence holds the delimiter, and would be cut there."""
+    header = layout.header or Row(0, [])
+    width = len(header.cells) or dialect.width
+    if dialect.delimiter in ("\t", BARS) and dialect.width > width:
+        width = dialect.width  # A last column that has no label.
+    for row in rows:
+        if len(row.cells) > width and row.line > header.line and "".join(row.cells[width:]).strip():
+            raise DragomanError(
+                f"{name}, line {row.line}: {len(row.cells)} cells where {width} are expected. "
+                f"Quote a cell that holds {dialect.delimiter!r}, or pass over extra cells with --columns."
+            )
+        yield row
+
+
+def _languages_in_header(input: Input, request: Request) -> Sequence[str]:
+    """A header is mostly ASCII, so it can be read first and then help to settle the code page."""
+    lines = input.head().decode("cp1252", "replace").split("\n")[:SAMPLE_ROWS]
+    with suppress(DragomanError):
+        rows = [row for row in read_table([line.rstrip("\r") for line in lines], input.name) if row.filled]
+        layout = labelled_layout(input.name, rows, request)
+        if layout and layout.source_language and layout.target_language:
+            return layout.source_language, layout.target_language
+    return ()

@@ -1,0 +1,78 @@
+"""TMX translation memories."""
+
+from functools import lru_cache
+
+from dragoman.corpus.formats.markup import XML_LANG, Element, elements, plain_text
+from dragoman.corpus.inputs import Input
+from dragoman.corpus.pairs import UNTRANSLATED, Pair, Skipped
+from dragoman.corpus.parts import Entries, Part, Request, choose_languages
+from dragoman.errors import DragomanError
+from dragoman.text.languages import closest, is_well_formed, matches, normalize
+
+MAX_LANGUAGES = 500
+
+_SAMPLE_UNITS = 1000
+
+
+def open_tmx(input: Input, request: Request) -> Part:
+    offered, stated_source = _survey(input, request)
+    if not offered:
+        return Part(None, None, lambda: iter(()))
+    source, target = _settle(input.name, offered, stated_source, request)
+
+    def read() -> Entries:
+        for unit in elements(input, request, ["tu"]):
+            variants = list(unit.iterchildren("{*}tuv"))
+            places = _places(tuple(map(_language, variants)), source, target)
+            left, right = ("" if place is None else _segment(variants[place]) for place in places)
+            pair = Pair(left, right, input.name, unit.sourceline or 0)
+            yield pair if left and right else Skipped(UNTRANSLATED, pair)
+
+    return Part(source, target, read)
+
+
+def _survey(input: Input, request: Request) -> tuple[list[str], str | None]:
+    """The languages of the first units, or of as many as it takes to meet the requested ones."""
+    offered: dict[str, None] = {}
+    source = None
+    for count, element in enumerate(elements(input, request, ["tu", "header"]), 1):
+        if not source and is_well_formed(element.get("srclang", "")):  # It may be "*all*".
+            source = element.get("srclang")
+        codes = map(_language, element.iterchildren("{*}tuv"))
+        offered.update((normalize(code), None) for code in codes if is_well_formed(code))
+        if len(offered) > MAX_LANGUAGES:
+            raise DragomanError(f"{input.name} is past the limit of {MAX_LANGUAGES} languages. Export two.")
+        may_stop = count % _SAMPLE_UNITS == 0 and len(offered) > 1
+        if may_stop and all(closest(wanted, list(offered)) for wanted in request.languages):
+            break
+    return list(offered), source
+
+
+def _settle(name: str, offered: list[str], stated_source: str | None, request: Request) -> tuple[str, str]:
+    """Regional variants count as one language, unless the memory is between two of them."""
+    if len(offered) == 1:
+        raise DragomanError(f"{name} holds only {offered[0]}. Export it again with the translations.")
+    merged: list[str] = []
+    for code in offered:
+        if not any(matches(code, other) for other in merged):
+            merged.append(code)
+    if len(merged) == 1 or (request.hints and matches(*request.hints)):
+        merged = offered
+    default = stated_source or (merged[0] if len(merged) == 2 else None)
+    source, target = (merged[place] for place in choose_languages(name, merged, request, default))
+    return request.source or source, request.target or target
+
+
+@lru_cache(maxsize=1024)
+def _places(codes: tuple[str, ...], source: str, target: str) -> tuple[int | None, int | None]:
+    left = next(iter(closest(source, codes)), None)
+    others = [None if place == left else code for place, code in enumerate(codes)]
+    return left, next(iter(closest(target, others)), None)
+
+
+def _language(variant: Element) -> str:
+    return variant.get(XML_LANG) or variant.get("lang") or ""  # TMX 1.1 has the second.
+
+
+def _segment(variant: Element) -> str:
+    return plain_text(next(variant.iterchildren("{*}seg"), None))

@@ -1,0 +1,89 @@
+"""Excel workbooks."""
+
+import logging
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from openpyxl import load_workbook
+from openpyxl.utils.escape import unescape
+
+from dragoman.corpus.columns import Layout, find_layout
+from dragoman.corpus.formats.delimited import SAMPLE_ROWS
+from dragoman.corpus.inputs import Input
+from dragoman.corpus.parts import Entries, Part, Request
+from dragoman.corpus.tables import Row
+from dragoman.errors import DragomanError
+
+log = logging.getLogger(__name__)
+
+MAX_ROWS = 1 << 20  # Excel's own.
+
+
+def open_workbook(input: Input, request: Request) -> Part:
+    input.members()  # Refuses a zip that expands too far.
+    layouts = _layouts(input, request)
+
+    def read() -> Entries:
+        with _workbook(input) as book:
+            for title, layout in layouts.items():
+                origin = input.name if len(layouts) == 1 else f"{input.name} ({title})"
+                yield from layout.pairs(_rows(book[title]), origin)
+
+    stated = next((layout for layout in layouts.values() if layout.source_language), Layout(0, 1))
+    return Part(stated.source_language, stated.target_language, read)
+
+
+def _layouts(input: Input, request: Request) -> dict[str, Layout]:
+    """The sheets with a header or, if none has one, all that hold two columns of text."""
+    with _workbook(input) as book:
+        visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        samples = {sheet.title: list(islice(_rows(sheet), SAMPLE_ROWS)) for sheet in visible}
+    layouts, errors = {}, []
+    for title, sample in samples.items():
+        if not any(row.filled > 1 for row in sample):
+            continue
+        try:
+            layout = layouts[title] = find_layout(f"{input.name} (sheet {title})", sample, request)
+        except DragomanError as error:
+            errors.append(error)
+            continue
+        source, target = request.source or layout.source_language, request.target or layout.target_language
+        request = replace(request, source=source, target=target)
+    layouts = {title: layout for title, layout in layouts.items() if layout.header} or layouts
+    if errors and not any(layout.header for layout in layouts.values()):
+        raise errors[0]
+    if left := [title for title, sample in samples.items() if sample and title not in layouts]:
+        log.warning(
+            "%s: passed over these sheets, which lack the two columns: %s.", input.name, ", ".join(left)
+        )
+    return layouts
+
+
+@contextmanager
+def _workbook(input: Input) -> Iterator[Any]:
+    try:
+        with input.open() as file:
+            with warnings.catch_warnings(action="ignore"):  # About styles, which are not read.
+                book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
+            yield book
+    except DragomanError:
+        raise
+    except Exception as error:  # openpyxl lets through whatever a damaged part happens to raise.
+        cause = str(error).partition("\n")[0][:100]
+        raise DragomanError(
+            f"Cannot read {input.name} as a workbook ({cause}). Save it again as .xlsx."
+        ) from error
+
+
+def _rows(sheet: Any) -> Iterator[Row]:
+    """The rows that are not empty."""
+    sheet.reset_dimensions()  # Some tools write a wrong size, which would hide rows.
+    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        if number > MAX_ROWS:
+            raise ValueError(f"a sheet is past the limit of {MAX_ROWS:,} rows")
+        if any(value is not None for value in values):
+            yield Row(number, ["" if value is None else unescape(str(value)) for value in values])

@@ -1,0 +1,92 @@
+"""What a column's header or a JSON key says: "EN", "French (Canada)", "source_text"."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dragoman.corpus.parts import Request, choose_languages, is_reversed
+from dragoman.errors import DragomanError
+from dragoman.text.languages import closest, code_named, is_known, is_well_formed, matches, normalize
+
+_SOURCE_WORDS = "source src original input msgid origen origem quelle ausgangstext quelltext"
+_TARGET_WORDS = "target tgt trg translation translated output reference msgstr cible traduction destino"
+_TARGET_WORDS += " traducción tradução traduzione übersetzung ziel zieltext vertaling перевод"
+_ROLES = dict.fromkeys(_SOURCE_WORDS.split(), "source") | dict.fromkeys(_TARGET_WORDS.split(), "target")
+_FILLERS = {"text", "texte", "texto", "sentence", "sentences", "segment", "phrase", "phrases", "string"}
+_FILLERS |= {"word", "words", "term", "terms", "version", "language", "lang"}
+
+
+class Label(NamedTuple):
+    language: str | None = None
+    role: str | None = None
+
+
+def read_label(cell: str, request: Request) -> Label:
+    cell = cell.strip().lstrip("#").strip()
+    if not cell or len(cell) > 60 or cell[-1] in ".!?":
+        return Label()
+    if language := _language(cell, request):
+        return Label(language)
+    spaced = re.sub(r"(?<=[a-z]{3})(?=[A-Z])", " ", cell)
+    words = [word for word in re.split(r"[\s_/:.()\[\]]+|(?<=\w{4})-", spaced.lower()) if word]
+    role = next((_ROLES[word] for word in words if word in _ROLES), None)
+    rest = [word for word in words if word not in _ROLES and word not in _FILLERS]
+    if not rest:
+        return Label(None, None if {"lang", "language"} & set(words) else role)
+    language = _language("-".join(rest), request) or _language(" ".join(rest), request)
+    if "(" in cell and not language:  # "French (Canada)" and "Chinese (zh-TW)".
+        outside, _, inside = cell.rstrip(")").partition("(")
+        language = _language(inside, request) or _language(outside.strip(), request)
+    return Label(language, role) if language else Label()
+
+
+def choose_labelled(name: str, labels: Sequence[Label], request: Request) -> tuple[int, int] | None:
+    """The source and target columns, or None if the labels do not mark two.
+
+    Languages come before roles, since beside "en" and "fr", "source" says where a row came from.
+    """
+    languages = [place for place, label in enumerate(labels) if label.language]
+    roles = [
+        [place for place, label in enumerate(labels) if label.role == role] for role in ("source", "target")
+    ]
+    if len(languages) >= 2:
+        offered = [labels[place].language or "" for place in languages]
+        _refuse_twins(name, offered, request)
+        marked = [labels[place].language for place in roles[0] if place in languages]
+        default = marked[0] if marked else _first_of_two(labels, languages)
+        source, target = choose_languages(name, offered, request, default)
+        return languages[source], languages[target]
+    if len(roles[0]) > 1 or len(roles[1]) > 1:
+        raise DragomanError(f"{name} has several columns for one side. Choose two with --columns.")
+    sources, targets = roles[0] or languages, roles[1] or languages
+    if not sources or not targets or sources == targets:
+        return None
+    source, target = sources[0], targets[0]
+    backwards = is_reversed(name, labels[source].language, labels[target].language, request)
+    return (target, source) if backwards else (source, target)
+
+
+def _first_of_two(labels: Sequence[Label], languages: list[int]) -> str | None:
+    if len(languages) > 2:
+        return None
+    return next((labels[place].language for place in languages if labels[place].role != "target"), None)
+
+
+def _refuse_twins(name: str, offered: list[str], request: Request) -> None:
+    for wanted in request.languages or offered:
+        best = [offered[place] for place in closest(wanted, offered)]
+        if len(best) > len(set(best)):
+            raise DragomanError(f"{name} has several columns in {wanted}. Choose two with --columns.")
+
+
+def _language(text: str, request: Request) -> str | None:
+    if text.lower() in _ROLES:
+        return None
+    if is_well_formed(text):
+        code = normalize(text)
+        if any(matches(code, wanted) for wanted in request.languages):
+            return code
+        # Nearly any three letters are some language's code, so a rare one counts only in lower case.
+        if is_known(code) and (len(code.partition("-")[0]) == 2 or text.islower()):
+            return code
+    return code_named(text, request.languages)

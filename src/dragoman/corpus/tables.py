@@ -1,0 +1,166 @@
+"""Rows of cells from delimited text, as spreadsheets and scripts write it. Nothing here knows of pairs."""
+
+import csv
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from typing import NamedTuple
+
+from dragoman.errors import DragomanError
+from dragoman.text.decoding import MAX_LINE_LENGTH
+
+BARS = "|||"
+DELIMITERS = ("\t", BARS, ";", "|", ",")  # The rarer in running text, the better as evidence.
+MAX_ROW_LINES = 200
+
+_SAMPLE_LINES = 500
+_SAMPLE_LENGTH = 2_000_000
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[;,\t]*', re.IGNORECASE)
+_QUOTED = re.compile(r'"[^"]*(?:""[^"]*)*"')
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> int:
+        return sum(bool(cell.strip()) for cell in self.cells)
+
+
+class Dialect(NamedTuple):
+    delimiter: str
+    width: int  # The usual number of cells in a row.
+    share: float  # Of the rows that have it.
+
+
+def read_table(lines: Iterable[str], name: str, delimiters: Sequence[str] = DELIMITERS) -> Iterator[Row]:
+    """Find the delimiter and stream the rows, empty ones included. With no delimiter, a row is one cell."""
+    lines = iter(lines)
+    sample = take_sample(lines)
+    dialect = sniff(sample, delimiters) or Dialect(delimiters[0], 1, 1.0)
+    return read_rows(chain(sample, lines), name, dialect)
+
+
+def take_sample(lines: Iterator[str]) -> list[str]:
+    sample, length = [], 0
+    for line in lines:
+        sample.append(line)
+        length += len(line)
+        if len(sample) == _SAMPLE_LINES or length > _SAMPLE_LENGTH:
+            break
+    return sample
+
+
+def sniff(sample: Sequence[str], delimiters: Sequence[str] = DELIMITERS) -> Dialect | None:
+    """The delimiter that cuts the most rows into one number of cells. csv.Sniffer is lost on prose."""
+    if sample and (hint := _EXCEL_HINT.fullmatch(sample[0])):
+        return _measure(sample[1:], hint[1])
+    found = [dialect for delimiter in delimiters if (dialect := _measure(sample, delimiter))]
+    best = max((dialect.share for dialect in found), default=0)
+    # A title or a short row costs the true delimiter a little, while a comma may be in every sentence.
+    return next(
+        (one for one in found if one.share >= best * (0.6 if one.delimiter in ("\t", BARS) else 0.85)), None
+    )
+
+
+def read_rows(lines: Iterable[str], name: str, dialect: Dialect) -> Iterator[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
+    return _Parser(iter(lines), name, dialect).rows()
+
+
+def _measure(sample: Sequence[str], delimiter: str) -> Dialect | None:
+    text = "\n".join(line for line in sample if line.strip())
+    if delimiter != BARS:
+        edge = re.escape(delimiter)
+        text = re.sub(f"(?:^|(?<={edge})) ?{_QUOTED.pattern}(?={edge}|$)", "x", text, flags=re.MULTILINE)
+    widths = Counter(line.count(delimiter) + 1 for line in text.split("\n"))
+    total = widths.total()
+    del widths[1]
+    if not widths:
+        return None
+    width, count = widths.most_common(1)[0]
+    return Dialect(delimiter, width, count / total)
+
+
+class _Parser:
+    """Leaves quoted rows to the csv module, once it is clear that the quotes are not the text's own.
+
+    A script's TSV has no quoting, so a sentence may open a quote and never close it. A spreadsheet's has.
+    """
+
+    def __init__(self, lines: Iterator[str], name: str, dialect: Dialect) -> None:
+        self._lines = lines
+        self._name = name
+        self._delimiter = dialect.delimiter
+        self._width = dialect.width
+        self._ahead = deque(take_sample(lines))
+        self._quoting = self._delimiter not in ("\t", "|", BARS) or self._looks_quoted()
+
+    def rows(self) -> Iterator[Row]:
+        number = 1
+        if self._ahead and _EXCEL_HINT.fullmatch(self._ahead[0]):
+            self._ahead.popleft()
+            number += 1
+        while self._peek(0) is not None:
+            line = self._ahead[0]
+            plain = line.split(self._delimiter)
+            quoted = self._quoted_row(number) if '"' in line and self._may_be_quoted(plain) else None
+            cells, used = quoted or (plain, 1)
+            yield Row(number, cells)
+            number += used
+            for _ in range(used):
+                self._ahead.popleft()
+
+    def _may_be_quoted(self, cells: list[str]) -> bool:
+        return self._delimiter != BARS and any(cell.lstrip(" ").startswith('"') for cell in cells)
+
+    def _quoted_row(self, number: int) -> tuple[list[str], int] | None:
+        """The next row's cells and its number of lines, or None if its quotes are part of the text."""
+        lines = (self._peek(place) for place in range(MAX_ROW_LINES))
+        ended = (line.replace("\r", " ") + "\n" for line in iter(lambda: next(lines, None), None))
+        reader = csv.reader(ended, delimiter=self._delimiter, strict=True, skipinitialspace=True)
+        with suppress(csv.Error):
+            cells = next(reader)
+            if self._is_believable(cells, reader.line_num):
+                return cells, reader.line_num
+        if self._delimiter in ("\t", "|") or self._is_whole_row(self._ahead[0]):
+            return None
+        raise DragomanError(
+            f"{self._name}, line {number}: a quoted cell is not closed within {MAX_ROW_LINES} lines. "
+            'Close it, and write a quote inside it as "".'
+        )
+
+    def _is_believable(self, cells: list[str], used: int) -> bool:
+        if used > 1:  # Two stray quotes would swallow the whole rows between them.
+            are_rows = all(self._is_whole_row(line) for line in islice(self._ahead, used) if line)
+            return not are_rows and (self._quoting or len(cells) == self._width)
+        hides_delimiter = any(self._delimiter in cell for cell in cells)
+        if self._delimiter == "\t" and hides_delimiter:
+            return len(cells) == self._width
+        return (
+            self._quoting or hides_delimiter or any('""' in cell[1:-1] for cell in self._ahead[0].split("\t"))
+        )
+
+    def _is_whole_row(self, line: str) -> bool:
+        return line.count(self._delimiter) + 1 == self._width
+
+    def _looks_quoted(self) -> bool:
+        """Whether a quote within a cell is mostly doubled, or every cell of some kind is in quotes."""
+        cells = [cell for line in self._ahead for cell in line.split(self._delimiter)]
+        quoted = [cell for cell in cells if _QUOTED.fullmatch(cell)]
+        bare = [cell for cell in cells if not cell.startswith('"') and not cell.endswith('"')]
+        if doubled := sum('""' in cell[1:-1] for cell in quoted):
+            return doubled > sum('"' in cell for cell in bare)
+        if 2 * len(quoted) > sum(any(map(str.isalpha, cell)) for cell in cells):
+            return True
+        return (
+            len(quoted) > 1 and all("," in cell for cell in quoted) and not any("," in cell for cell in bare)
+        )
+
+    def _peek(self, place: int) -> str | None:
+        if place == len(self._ahead):
+            self._ahead.extend(islice(self._lines, 1))
+        return self._ahead[place] if place < len(self._ahead) else None
