@@ -7,6 +7,7 @@ import json
 import lzma
 import zipfile
 from itertools import product
+from unicodedata import normalize
 from xml.sax.saxutils import escape
 
 import openpyxl
@@ -155,6 +156,8 @@ FORMS = {
     "jsonl, nested": {
         "c.jsonl.gz": gzip.compress(json_lines(lambda en, fr: {"translation": {"en": en, "fr": fr}}).encode())
     },
+    "json array": {"c.json": json.dumps([{"en": en, "fr": fr} for en, fr in PAIRS], indent=2)},
+    "parallel, blank end": {"c.en": f"{EN}\n \n", "c.fr": normalize("NFD", FR)},
     "bars": {"c.en-fr": TSV.replace("\t", " ||| ")},
     "bars, txt": {"c.txt": TSV.replace("\t", " ||| ")},
     "tmx": {"c.tmx": tmx()},

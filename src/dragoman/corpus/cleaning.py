@@ -28,7 +28,7 @@ def clean(corpus: Corpus, report: CleaningReport, *, exclude: Iterable[Pair] = (
     report.start(corpus)
     for read in corpus:
         sides = one_line(read.source), one_line(read.target)
-        pair = Pair(*sides, read.origin, read.line)
+        pair = read if sides == read[:2] else Pair(*sides, read.origin, read.line)
         if report.read == report.sample.next_wanted:
             report.sample.add(pair)
         report.read += 1
@@ -47,6 +47,8 @@ def clean(corpus: Corpus, report: CleaningReport, *, exclude: Iterable[Pair] = (
 def _fault(source: str, target: str) -> str | None:
     if not source or not target:
         return EMPTY
+    if 2 / 3 < len(source) / len(target) < 3 / 2 and len(source) < 300:
+        return None  # Most pairs are this short and this alike, and need no look at their scripts.
     shorter, longer = width(source), width(target)
     if shorter > longer:
         shorter, longer = longer, shorter

@@ -12,6 +12,7 @@ from dragoman.errors import DragomanError, suggestion
 from dragoman.text.languages import matches
 
 _HEADER_WITHIN = 20  # Rows that are not empty.
+_MAX_LABELS = 1000
 # Numbers, dates, addresses, keys such as s12 or menu.file.open, and Tatoeba's attribution.
 _NOT_PROSE = re.compile(
     r"[\W\d_]*|CC[- ]?(BY|0).*|\w+://\S+|(?=[^\d]*\d)[!-~]+|[a-zA-Z]+([._][a-zA-Z]+)+|true|false",
@@ -64,6 +65,8 @@ def labelled_layout(name: str, rows: Sequence[Row], request: Request) -> Layout 
 
 def _find_header(rows: Sequence[Row], request: Request) -> tuple[Row, list[Label]] | None:
     for place, row in enumerate(rows[:_HEADER_WITHIN]):
+        if row.filled > _MAX_LABELS:
+            continue
         labels = _labels(row, rows[place + 1 :], request)
         is_first = all(above.filled < row.filled for above in rows[:place])
         if _is_header(row, labels, is_first, request):

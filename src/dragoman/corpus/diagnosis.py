@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from math import log
-from statistics import StatisticsError, correlation, fmean, pstdev
+from statistics import StatisticsError, correlation, fmean, median, pstdev
 
 from dragoman.corpus.clues import clue_counter
 from dragoman.corpus.pairs import Pair
@@ -93,9 +93,11 @@ def _shift(run: Run) -> int:
     straight = _agreement(sources, targets, 0)
     if straight > 0.5:
         return 0
-    shifts = range(-_MAX_SHIFT, _MAX_SHIFT + 1)
-    best, shift = max((_agreement(sources, targets, shift), shift) for shift in shifts)
-    return shift if best > max(0.7 if len(run) >= 40 else 0.8, straight + 0.4) else 0
+    fits = {shift: _agreement(sources, targets, shift) for shift in range(-_MAX_SHIFT, _MAX_SHIFT + 1)}
+    best = max(fits, key=fits.__getitem__)
+    # In a corpus sorted by length, every shift fits about as well as any other.
+    stands_out = fits[best] > max(straight, median(fits.values())) + 0.4
+    return best if stands_out and fits[best] > (0.7 if len(run) >= 40 else 0.8) else 0
 
 
 def _first_shifted_line(pairs: Run, shift: int) -> int:

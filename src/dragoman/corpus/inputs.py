@@ -1,5 +1,6 @@
 """Something that can be read again and again: a file, a member of a zip, or a copy of a pipe."""
 
+import codecs
 import shutil
 import tempfile
 import weakref
@@ -38,6 +39,9 @@ class Input:
     def text(
         self, encoding: str | None, languages: Sequence[str], declared: str | None = None
     ) -> Iterator[str]:
+        """One --encoding serves all of a command's files, so it gives way where a file is plainly UTF-8."""
+        if encoding and _is_plainly_utf8(self.head()):
+            encoding = "utf-8"
         return decode_stream(self.chunks(), self.name, encoding, languages, declared)
 
     def lines(
@@ -87,3 +91,12 @@ class Input:
             weakref.finalize(self, Path(copy.name).unlink, missing_ok=True)
             shutil.copyfileobj(stream, copy)
         return Path(copy.name)
+
+
+def _is_plainly_utf8(head: bytes) -> bool:
+    """Other encodings pass for UTF-8 by chance only over a character or two."""
+    try:
+        text = codecs.getincrementaldecoder("utf-8")().decode(head)
+    except UnicodeDecodeError:
+        return False
+    return len(head) - len(text) > 3

@@ -2,6 +2,7 @@
 
 import re
 from typing import NamedTuple
+from unicodedata import normalize
 
 # No-break and ideographic spaces are part of a language's spelling, so they are not here.
 _GAPS = re.compile("[\x00-\x20\x7f\x85\u2028\u2029]+")
@@ -29,7 +30,8 @@ FUZZY = "fuzzy or awaiting review"
 
 
 def one_line(text: str) -> str:
-    """Trim the text, and make one space of each run of spaces, line breaks and control characters."""
+    """Trim, join accents to their letters (NFC), and make one space of each run of spaces and breaks."""
+    text = normalize("NFC", text)
     if text.isprintable() and "  " not in text:
         return text.strip()
     return _GAPS.sub(" ", text.replace("\ufeff", "")).strip()

@@ -90,8 +90,8 @@ def open_parallel(source: Side, target: Side, request: Request) -> Part:
     sources, targets = lines(source, request.source), lines(target, request.target)
 
     def compare_lengths() -> None:
-        counts = sum(1 for _ in sources()), sum(1 for _ in targets())
-        if counts[0] != counts[1]:
+        counts, ends = zip(_measure(sources()), _measure(targets()), strict=True)
+        if max(ends) > min(counts):  # Blank lines at the end of one side shift nothing.
             raise DragomanError(
                 f"{source.input.name} has {counts[0]:,} lines but {target.input.name} has {counts[1]:,}. "
                 "Each line of one must translate the same line of the other."
@@ -102,12 +102,21 @@ def open_parallel(source: Side, target: Side, request: Request) -> Part:
         for line, (left, right) in enumerate(zip_longest(sources(), targets()), 1):
             if left is None or right is None:
                 compare_lengths()
-                raise DragomanError(f"{origin} or {target.input.name} changed while it was being read.")
+                return
             yield Pair(left, right, origin, line)
 
     if max(source.input.size, target.input.size) <= _COUNTED_AT_ONCE:
         compare_lengths()
     return Part(source.language, target.language, read)
+
+
+def _measure(lines: Iterator[str]) -> tuple[int, int]:
+    """The number of lines, and that of the last one with text in it."""
+    count = end = 0
+    for count, line in enumerate(lines, 1):
+        if line and not line.isspace():
+            end = count
+    return count, end
 
 
 def _side(input: Input, stem: str, label: str, request: Request, wary: bool = False) -> Side | None:

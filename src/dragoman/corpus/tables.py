@@ -14,7 +14,9 @@ from dragoman.text.decoding import MAX_LINE_LENGTH
 BARS = "|||"
 DELIMITERS = ("\t", BARS, ";", "|", ",")  # The rarer in running text, the better as evidence.
 MAX_ROW_LINES = 200
+MAX_COLUMNS = 16_384  # Excel's own.
 
+_SELDOM_QUOTED = ("\t", "|")
 _SAMPLE_LINES = 500
 _SAMPLE_LENGTH = 2_000_000
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[;,\t]*', re.IGNORECASE)
@@ -97,7 +99,7 @@ class _Parser:
         self._delimiter = dialect.delimiter
         self._width = dialect.width
         self._ahead = deque(take_sample(lines))
-        self._quoting = self._delimiter not in ("\t", "|", BARS) or self._looks_quoted()
+        self._quoting = self._looks_quoted()
 
     def rows(self) -> Iterator[Row]:
         number = 1
@@ -109,6 +111,10 @@ class _Parser:
             plain = line.split(self._delimiter)
             quoted = self._quoted_row(number) if '"' in line and self._may_be_quoted(plain) else None
             cells, used = quoted or (plain, 1)
+            if len(cells) > MAX_COLUMNS:
+                raise DragomanError(
+                    f"{self._name}, line {number}: past the limit of {MAX_COLUMNS:,} columns."
+                )
             yield Row(number, cells)
             number += used
             for _ in range(used):
@@ -126,7 +132,7 @@ class _Parser:
             cells = next(reader)
             if self._is_believable(cells, reader.line_num):
                 return cells, reader.line_num
-        if self._delimiter in ("\t", "|") or self._is_whole_row(self._ahead[0]):
+        if self._delimiter in _SELDOM_QUOTED or self._is_whole_row(self._ahead[0]):
             return None
         raise DragomanError(
             f"{self._name}, line {number}: a quoted cell is not closed within {MAX_ROW_LINES} lines. "
@@ -134,15 +140,14 @@ class _Parser:
         )
 
     def _is_believable(self, cells: list[str], used: int) -> bool:
+        if self._delimiter not in _SELDOM_QUOTED:
+            return True
         if used > 1:  # Two stray quotes would swallow the whole rows between them.
             are_rows = all(self._is_whole_row(line) for line in islice(self._ahead, used) if line)
             return not are_rows and (self._quoting or len(cells) == self._width)
-        hides_delimiter = any(self._delimiter in cell for cell in cells)
-        if self._delimiter == "\t" and hides_delimiter:
+        if any(self._delimiter in cell for cell in cells):
             return len(cells) == self._width
-        return (
-            self._quoting or hides_delimiter or any('""' in cell[1:-1] for cell in self._ahead[0].split("\t"))
-        )
+        return self._quoting or any('""' in cell[1:-1] for cell in self._ahead[0].split(self._delimiter))
 
     def _is_whole_row(self, line: str) -> bool:
         return line.count(self._delimiter) + 1 == self._width

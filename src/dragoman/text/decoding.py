@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from dragoman.errors import DragomanError
+from dragoman.text.languages import matches
 
 MAX_LINE_LENGTH = 1_000_000
 # Text shrinks about 4 times and a wordy TMX under 100 times; small files may do as they like.
@@ -171,7 +172,10 @@ class _Decoder:
         head = head[len(self.bom) :]
         sample = head[:8192].decode(self.encoding or "latin-1", "replace")
         if "\0" in sample or len(_CONTROLS.findall(sample)) > 2 + len(sample) // 50:
-            raise DragomanError(f"{self.name} is a binary file, not text. Save it as UTF-8 text.")
+            line = _CONTROLS.split(sample, maxsplit=1)[0].count("\n") + 1
+            raise DragomanError(
+                f"{self.name} is not text: it has binary data on line {line}. Save it as UTF-8 text."
+            )
         return head
 
     def _settle(self, data: bytes) -> str:
@@ -274,7 +278,7 @@ _PUNCTUATION = "\xa0«»‘’“”„–—…€£°©®™§·•¿¡ºª№
 _LATIN, _OTHER = "[A-Za-zÀ-ÖØ-öø-ž]", "[\u0370-\u06ff]"
 # What wrong code pages make: runs of accents, two scripts or a capital inside a word, a sign inside one.
 _GARBLED = re.compile(
-    f"[À-ž]{{5}}|[A-Za-z]{_OTHER}|{_OTHER}[A-Za-z]|[a-zß-öø-ÿа-яά-ώ][À-ÖØ-ÞА-ЯΑ-Ω]"
+    f"[À-ž]{{5}}|[ÂÃ]\\W|[A-Za-z]{_OTHER}|{_OTHER}[A-Za-z]|[a-zß-öø-ÿа-яά-ώ][À-ÖØ-ÞА-ЯΑ-Ω]"
     f"|{_LATIN}[«»“”„€£°©®™§•¿¡№×½²]{_LATIN}|[a-z][\u0e01-\u0e5b\u4e00-\ud7a3][a-z]"
 )
 
@@ -285,29 +289,31 @@ def likely_code_pages(sample: bytes, languages: Sequence[str]) -> list[str]:
     Statistics alone take French for Czech on a short file, so they only break ties between scripts.
     """
     sample = b"\n".join(line for line in sample.split(b"\n") if not line.isascii())[:30_000]
+    is_scant = sum(byte > 127 for byte in sample) < 3  # Some rare page would fit any stray byte.
+    alphabets = _alphabets(languages)
     ranks: dict[str, tuple[float, bool]] = {}
-    for pages, letters in _alphabets(languages):
-        for place, page in enumerate(pages.split()):
+    for pages, letters in alphabets or _ALPHABETS.values():
+        for place, page in enumerate(pages.split()[: 1 if is_scant else None]):
             rank = (_fit(sample, page, letters), place == 0)
             ranks[page] = max(rank, ranks.get(page, rank))
     best = max(ranks.values())
+    if not alphabets and re.search(rb"[\x80-\xff]{5}", sample):
+        best = (best[0] - 0.1, False)  # Russian bytes are nearly all Greek letters too, and Arabic ones.
     readings: dict[str, str] = {}
-    for page in (page for page, rank in ranks.items() if rank == best and best[0] >= 0.75):
+    for page in (page for page, rank in ranks.items() if rank >= best and rank[0] >= 0.75):
         readings.setdefault(sample.decode(page, "replace"), page)
     tied = list(readings.values())
     return _most_coherent(sample, tied) if len(tied) > 1 else tied
 
 
 def _alphabets(languages: Sequence[str]) -> list[tuple[str, str]]:
-    """Those of the languages at hand, or all of them if one is not listed."""
-    from dragoman.text.languages import matches
-
+    """Those of the languages at hand, or none if one of them is not listed."""
     found = [
         [entry for codes, entry in _ALPHABETS.items() if any(matches(code, wanted) for code in codes.split())]
         for wanted in languages
     ]
-    if not found or not all(found):
-        return list(_ALPHABETS.values())
+    if not all(found):
+        return []
     entries = [entry for group in found for entry in group]
     own = [entry for entry in entries if entry != _ALPHABETS["en"]] or entries
     letters = "".join(letters for _, letters in own)

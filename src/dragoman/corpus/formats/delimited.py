@@ -21,10 +21,7 @@ def open_delimited(input: Input, request: Request) -> Part:
         return Part(None, None, lambda: iter(()))
     dialect = sniff(sample)
     if dialect is None:
-        raise DragomanError(
-            f"{input.name} has one column. Separate the sides with a tab, comma, semicolon or |||, "
-            "or name a second, parallel file."
-        )
+        raise _one_column(input)
 
     def rows() -> Iterator[Row]:
         return read_rows(input.lines(request.encoding, hints), input.name, dialect)
@@ -33,6 +30,8 @@ def open_delimited(input: Input, request: Request) -> Part:
         input.name, list(islice((row for row in rows() if row.filled), SAMPLE_ROWS)), request
     )
 
+    if not layout.header and dialect.share < 0.5 and dialect.delimiter not in ("\t", BARS):
+        raise _one_column(input)
     if not (layout.header or request.columns or has_format_suffix(input) or _is_plain_to_see(dialect)):
         raise DragomanError(
             f"{input.name} may be one side of a corpus, or a table cut at {dialect.delimiter!r}. "
@@ -46,6 +45,13 @@ def open_delimited(input: Input, request: Request) -> Part:
         return layout.pairs(checked, input.name)
 
     return Part(layout.source_language, layout.target_language, read)
+
+
+def _one_column(input: Input) -> DragomanError:
+    return DragomanError(
+        f"{input.name} has one column. Separate the sides with a tab, comma, semicolon or |||, "
+        "or name a second, parallel file."
+    )
 
 
 def _is_plain_to_see(dialect: Dialect) -> bool:

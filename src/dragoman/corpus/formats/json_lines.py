@@ -1,4 +1,4 @@
-"""JSON Lines: {"en": ..., "fr": ...}, or the same under "translation" as Hugging Face datasets have it."""
+"""JSON Lines or a JSON array of {"en": ..., "fr": ...}, bare or under "translation" as on Hugging Face."""
 
 import json
 import re
@@ -13,7 +13,12 @@ from dragoman.corpus.pairs import Pair, one_line
 from dragoman.corpus.parts import Entries, Part, Request
 from dragoman.corpus.tables import Row
 from dragoman.errors import DragomanError
+from dragoman.text.decoding import MAX_LINE_LENGTH
 
+_DECODER = json.JSONDecoder(strict=False)
+_ARRAY = re.compile(r"\s*\[\s*[{\[]")
+_OPENING = re.compile(r"\s*\[\s*")
+_COMMA = re.compile(r"\s*,\s*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -43,29 +48,61 @@ def open_json_lines(input: Input, request: Request) -> Part:
 
 
 def _records(input: Input, request: Request) -> Iterator[tuple[int, dict[str, Any]]]:
+    is_array = _ARRAY.match(next(input.text(request.encoding, request.hints), ""))
+    for line, value in (_array_values if is_array else _line_values)(input, request):
+        if isinstance(value, list) and all(isinstance(item, str) for item in value):
+            value = {str(number): item for number, item in enumerate(value, 1)}
+        if not isinstance(value, dict):
+            raise DragomanError(
+                f'{input.name}, line {line}: expected an object such as {{"en": "Yes", "fr": "Oui"}}.'
+            )
+        inner = value.get("translation")
+        yield line, inner if isinstance(inner, dict) else value
+
+
+def _line_values(input: Input, request: Request) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(input.lines(request.encoding, request.hints), 1):
         if line.strip():
-            yield number, _record(line, f"{input.name}, line {number}")
+            try:
+                yield number, _DECODER.decode(line)
+            except (ValueError, RecursionError) as error:
+                raise _malformed(input, number, error) from error
 
 
-def _record(line: str, place: str) -> dict[str, Any]:
-    try:
-        value = json.loads(line, strict=False)
-    except RecursionError:
+def _array_values(input: Input, request: Request) -> Iterator[tuple[int, Any]]:
+    """The items of one big array, streamed: no more is held than the longest item may need."""
+    pieces = input.text(request.encoding, request.hints)
+    text, start, line, gap = "", 0, 1, _OPENING
+    while True:
+        while len(text) - start < MAX_LINE_LENGTH and (piece := next(pieces, None)) is not None:
+            text, start = text[start:] + piece, 0
+        if not (found := gap.match(text, start)):
+            break
+        line += found[0].count("\n")
+        try:
+            value, start = _DECODER.raw_decode(text, found.end())
+        except (ValueError, RecursionError) as error:
+            raise _malformed(
+                input, line + text.count("\n", found.end(), getattr(error, "pos", 0)), error
+            ) from error
+        yield line, value
+        line += text.count("\n", found.end(), start)
+        gap = _COMMA
+    if text[start:].strip() != "]":
         raise DragomanError(
-            f"{place}: the JSON is nested too deeply. Put the two texts at the top."
-        ) from None
-    except ValueError as error:
-        cause = getattr(error, "msg", "a number is too long")
-        raise DragomanError(
-            f"{place}: not valid JSON ({cause}). Write one whole object on each line."
-        ) from error
-    if isinstance(value, list) and all(isinstance(item, str) for item in value):
-        return {str(number): item for number, item in enumerate(value, 1)}
-    if not isinstance(value, dict):
-        raise DragomanError(f'{place}: expected one object a line, such as {{"en": "Yes", "fr": "Oui"}}.')
-    inner = value.get("translation")
-    return inner if isinstance(inner, dict) else value
+            f"{input.name}, line {line}: not valid JSON. A comma or the last ] must follow here."
+        )
+
+
+def _malformed(input: Input, line: int, error: Exception) -> DragomanError:
+    cause = (
+        "nested too deeply"
+        if isinstance(error, RecursionError)
+        else getattr(error, "msg", "a number is too long")
+    )
+    return DragomanError(
+        f"{input.name}, line {line}: not valid JSON ({cause}). Write one whole object on each line."
+    )
 
 
 def _text(record: dict[str, Any], key: str, place: str) -> str:

@@ -56,6 +56,10 @@ def _layouts(input: Input, request: Request) -> dict[str, Layout]:
     layouts = {title: layout for title, layout in layouts.items() if layout.header} or layouts
     if errors and not any(layout.header for layout in layouts.values()):
         raise errors[0]
+    if not layouts and any(samples.values()):
+        raise DragomanError(
+            f"{input.name} has no sheet with two columns. Put each translation beside its source."
+        )
     if left := [title for title, sample in samples.items() if sample and title not in layouts]:
         log.warning(
             "%s: passed over these sheets, which lack the two columns: %s.", input.name, ", ".join(left)
