@@ -9,7 +9,7 @@ import random
 import resource
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from dragoman.corpus.reader import open_corpus
 TMX_UNIT = '<tu><tuv xml:lang="en"><seg>{}</seg></tuv><tuv xml:lang="fr"><seg>{}</seg></tuv></tu>\n'
 XLIFF_UNIT = "<unit><segment><source>{}</source><target>{}</target></segment></unit>\n"
 # For each file of each format: its start, how a pair is written, and its end.
-FORMATS = {
+FORMATS: dict[str, dict[str, tuple[str, Callable[[str, str], str], str]]] = {
     "parallel": {"c.en": ("", "{0}\n".format, ""), "c.fr": ("", "{1}\n".format, "")},
     "tsv": {"c.tsv": ("", "{}\t{}\n".format, "")},
     "csv": {"c.csv": ("en,fr\n", '"{}","{}"\n'.format, "")},

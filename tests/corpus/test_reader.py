@@ -9,7 +9,7 @@ from dragoman.corpus import parallel
 from dragoman.corpus.pairs import Pair
 from dragoman.corpus.reader import open_corpus
 from dragoman.errors import DragomanError
-from tests.corpus.forms import FORMS, zipped
+from tests.corpus.forms import FORMS, workbook, zipped
 
 
 @pytest.fixture
@@ -41,6 +41,20 @@ def test_a_stem_does_not_settle_the_direction_but_another_corpus_may(stem, write
 def test_a_glob_over_stems_and_languages(write):
     paths = [write(f"{stem}.{code}", f"{stem} {code}\n") for code in ("de", "en", "fr") for stem in "ab"]
     assert [pair[:2] for pair in open_corpus(paths, "en", "fr")] == [("a en", "a fr"), ("b en", "b fr")]
+
+
+def test_only_the_chosen_files_of_a_stem_are_listed(stem, write):
+    write("train.de", "Ja\nDoch\nNein\n")
+    assert [path.name for path in open_corpus(stem, "de", "en").files] == ["train.de", "train.en"]
+
+
+def test_a_file_of_pairs_named_for_both_languages(write):
+    paths = [write("a.en-fr", "No ||| Non\n"), write("b.en", "Yes\n"), write("b.fr", "Oui\n")]
+    assert [pair[:2] for pair in open_corpus(paths)] == [("No", "Non"), ("Yes", "Oui")]
+
+
+def test_a_failed_formula_is_an_empty_cell(read):
+    assert read("c.xlsx", workbook(Sheet=[("Yes", "Oui"), ("No", "#N/A")])) == [("Yes", "Oui"), ("No", "")]
 
 
 def test_sides_with_different_stems(write):

@@ -1,4 +1,5 @@
 import gzip
+import io
 import lzma
 import os
 import random
@@ -9,7 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dragoman.errors import DragomanError
-from dragoman.text.decoding import MAX_LINE_LENGTH, decode, decode_stream, read_lines, split_lines
+from dragoman.text.decoding import (
+    MAX_LINE_LENGTH,
+    decode,
+    decode_stream,
+    read_chunks,
+    read_lines,
+    split_lines,
+)
 
 # Model-written.
 SAMPLES = [
@@ -127,7 +135,7 @@ def test_limits(lines_of):
     with pytest.raises(DragomanError, match="line 2: over the limit"):
         lines_of(b"a\n" + b"a" * (MAX_LINE_LENGTH + 1))
     with pytest.raises(DragomanError, match="expands to over 500 times"):
-        lines_of(gzip.compress((b"a" * 9999 + b"\n") * 2000))
+        next(read_chunks(io.BytesIO(gzip.compress(b"a\n" * 10_000_000)), "f"))
 
 
 @pytest.mark.parametrize("pack", [gzip.compress, lzma.compress])

@@ -1,7 +1,7 @@
 """From the paths that the user typed to corpora: stems are expanded, sides paired, formats recognised."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -47,7 +47,8 @@ def _identify(path: Path, request: Request) -> list[Found] | Side:
     if not path.exists() or path.is_dir():
         return [_from_stem(path, request)]
     input = Input(path)
-    if not has_format_suffix(input) and (side := side_by_suffix(input, request)):
+    may_hold_pairs = has_format_suffix(input) or "-" in input.plain_name.suffix  # As train.en-fr does.
+    if not may_hold_pairs and (side := side_by_suffix(input, request)):
         return side
     format = recognise(input, request)
     if format == ZIP:
@@ -77,7 +78,7 @@ def _from_sides(sides: list[Side], request: Request) -> Found:
         return _parallel(sides, [Path(side.input.name) for side in sides], in_order=True)
     input, path = sides[0].input, Path(sides[0].input.name)
     format = recognise(input, request)
-    if not format and (sides[0].language or sides[0].role) and not request.columns:
+    if not format and side_by_suffix(input, request) and not request.columns:
         raise DragomanError(f"{path} is one side of a corpus. Name the other too, or just their stem.")
     return _single(input, format or "delimited", path)
 
@@ -85,7 +86,7 @@ def _from_sides(sides: list[Side], request: Request) -> Found:
 def _from_stem(stem: Path, request: Request) -> Found:
     sides = sides_of_stem(stem, request)
     if len(sides) > 1:
-        return _parallel(sides, [Path(side.input.name) for side in sides], in_order=False)
+        return Found([], partial(_open_stem, sides))
     if sides:
         absent = [code for code in request.languages if code != sides[0].language]
         other = f"{stem}.{absent[-1]}" if absent else "its other side"
@@ -100,6 +101,11 @@ def _from_stem(stem: Path, request: Request) -> Found:
     hint = suggestion(stem.name, sorted(nearby - {stem.name}))
     fix = hint if hint.startswith("Did") else "Check the path."
     raise DragomanError(f"Cannot find {stem}, as a file or as the stem of two. {fix}")
+
+
+def _open_stem(sides: list[Side], request: Request) -> Part:
+    chosen = choose_sides(sides, request, in_order=False)
+    return replace(open_parallel(*chosen, request), files=tuple(side.input.path for side in chosen))
 
 
 def _from_zip(archive: Input, request: Request) -> list[Found]:

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
 
 from dragoman.corpus.pairs import Pair, Skipped
 from dragoman.errors import DragomanError
-from dragoman.text.languages import closest, matches, normalize
+from dragoman.text.languages import closest, code_named, is_well_formed, matches, normalize
 
 Entries = Iterator[Pair | Skipped]
 
@@ -36,10 +38,19 @@ class Part:
     source: str | None
     target: str | None
     read: Callable[[], Entries]
+    files: tuple[Path, ...] = ()  # Those that were chosen, where a stem has more.
 
 
 class UnsettledLanguages(DragomanError):
     """The file does not say which way to translate, though another file still may."""
+
+
+@lru_cache(maxsize=1024)
+def stated_language(text: str | None) -> str | None:
+    """The code for what a file gives as its language, which may be a name, or nonsense."""
+    if not text:
+        return None
+    return normalize(text) if is_well_formed(text) else code_named(text)
 
 
 def choose_languages(
@@ -66,7 +77,10 @@ def is_reversed(name: str, source: str | None, target: str | None, request: Requ
     if _agrees(source, request.source) and _agrees(target, request.target):
         exact = (request.target, request.source)  # Both ways agree between en-US and en-GB.
         return bool(
-            source and target and source != target and (normalize(source), normalize(target)) == exact
+            source
+            and target
+            and source != target
+            and (stated_language(source), stated_language(target)) == exact
         )
     if _agrees(target, request.source) and _agrees(source, request.target):
         return True

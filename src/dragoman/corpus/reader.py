@@ -8,10 +8,10 @@ from pathlib import Path
 
 from dragoman.corpus.discovery import Found, discover
 from dragoman.corpus.pairs import Pair, Skipped
-from dragoman.corpus.parts import Part, Request, UnsettledLanguages
+from dragoman.corpus.parts import Part, Request, UnsettledLanguages, stated_language
 from dragoman.errors import DragomanError
 from dragoman.files import StrPath
-from dragoman.text.languages import is_well_formed, normalize
+from dragoman.text.languages import normalize
 
 EXAMPLES_KEPT = 3
 
@@ -60,7 +60,8 @@ def open_corpus(
     request = Request(source, target, columns, encoding)
     found = discover(named, request)
     request, parts = _open_all(found, request)
-    files = list(dict.fromkeys(path for corpus in found for path in corpus.files))
+    used = (part.files or corpus.files for corpus, part in zip(found, parts, strict=True))
+    files = list(dict.fromkeys(path for paths in used for path in paths))
     return Corpus(request.source, request.target, files, parts)
 
 
@@ -75,10 +76,7 @@ def _open_all(found: Sequence[Found], request: Request) -> tuple[Request, list[P
                 if last_chance:
                     raise
                 continue
-            source, target = request.source or _code(part.source), request.target or _code(part.target)
+            source = request.source or stated_language(part.source)
+            target = request.target or stated_language(part.target)
             request = replace(request, source=source, target=target)
     return request, [parts[place] for place in sorted(parts)]
-
-
-def _code(stated: str | None) -> str | None:
-    return normalize(stated) if stated and is_well_formed(stated) else None

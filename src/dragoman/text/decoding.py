@@ -71,11 +71,16 @@ def read_chunks(file: IO[bytes], name: str) -> Iterator[bytes]:
             stream = gzip.GzipFile(fileobj=packed)
         elif packed.start.startswith(b"\xfd7zXZ\0"):
             stream = lzma.LZMAFile(stream)  # noqa: SIM115 (the caller closes the file beneath)
-        size = 0
+        size, held = 0, []
         while chunk := stream.read(_CHUNK):
             size += len(chunk)
             check_expansion(name, packed.count, size)
-            yield chunk
+            held.append(chunk)
+            # Run ahead of the reader while the growth looks suspect, so that a refusal comes at once.
+            if size < 30 * packed.count or size > 2 * FREE_EXPANSION:
+                yield from held
+                held = []
+        yield from held
     except (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile) as error:
         raise DragomanError(f"Cannot read {name}: it is damaged or cut short ({error}).") from error
 

@@ -5,9 +5,9 @@ from functools import lru_cache
 from dragoman.corpus.formats.markup import XML_LANG, Element, elements, plain_text
 from dragoman.corpus.inputs import Input
 from dragoman.corpus.pairs import UNTRANSLATED, Pair, Skipped
-from dragoman.corpus.parts import Entries, Part, Request, choose_languages
+from dragoman.corpus.parts import Entries, Part, Request, choose_languages, stated_language
 from dragoman.errors import DragomanError
-from dragoman.text.languages import closest, is_well_formed, matches, normalize
+from dragoman.text.languages import closest, matches
 
 MAX_LANGUAGES = 500
 
@@ -34,12 +34,10 @@ def open_tmx(input: Input, request: Request) -> Part:
 def _survey(input: Input, request: Request) -> tuple[list[str], str | None]:
     """The languages of the first units, or of as many as it takes to meet the requested ones."""
     offered: dict[str, None] = {}
-    source = None
+    source: str | None = None
     for count, element in enumerate(elements(input, request, ["tu", "header"]), 1):
-        if not source and is_well_formed(element.get("srclang", "")):  # It may be "*all*".
-            source = element.get("srclang")
-        codes = map(_language, element.iterchildren("{*}tuv"))
-        offered.update((normalize(code), None) for code in codes if is_well_formed(code))
+        source = source or stated_language(element.get("srclang"))  # None for "*all*".
+        offered.update(dict.fromkeys(filter(None, map(_language, element.iterchildren("{*}tuv")))))
         if len(offered) > MAX_LANGUAGES:
             raise DragomanError(f"{input.name} is past the limit of {MAX_LANGUAGES} languages. Export two.")
         may_stop = count % _SAMPLE_UNITS == 0 and len(offered) > 1
@@ -64,14 +62,14 @@ def _settle(name: str, offered: list[str], stated_source: str | None, request: R
 
 
 @lru_cache(maxsize=1024)
-def _places(codes: tuple[str, ...], source: str, target: str) -> tuple[int | None, int | None]:
+def _places(codes: tuple[str | None, ...], source: str, target: str) -> tuple[int | None, int | None]:
     left = next(iter(closest(source, codes)), None)
     others = [None if place == left else code for place, code in enumerate(codes)]
     return left, next(iter(closest(target, others)), None)
 
 
-def _language(variant: Element) -> str:
-    return variant.get(XML_LANG) or variant.get("lang") or ""  # TMX 1.1 has the second.
+def _language(variant: Element) -> str | None:
+    return stated_language(variant.get(XML_LANG) or variant.get("lang"))  # TMX 1.1 has the second.
 
 
 def _segment(variant: Element) -> str:

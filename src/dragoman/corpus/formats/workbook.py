@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any
 
 from openpyxl import load_workbook
+from openpyxl.cell.cell import ERROR_CODES
 from openpyxl.utils.escape import unescape
 
 from dragoman.corpus.columns import Layout, find_layout
@@ -90,4 +91,9 @@ def _rows(sheet: Any) -> Iterator[Row]:
         if number > MAX_ROWS:
             raise ValueError(f"a sheet is past the limit of {MAX_ROWS:,} rows")
         if any(value is not None for value in values):
-            yield Row(number, ["" if value is None else unescape(str(value)) for value in values])
+            yield Row(number, [_text(value) for value in values])
+
+
+def _text(value: object) -> str:
+    """A failed formula, such as a look-up that found no translation, counts as an empty cell."""
+    return "" if value is None or value in ERROR_CODES else unescape(str(value))

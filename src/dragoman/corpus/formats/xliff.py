@@ -6,7 +6,7 @@ from dataclasses import replace
 from dragoman.corpus.formats.markup import XML_LANG, Element, elements, plain_text
 from dragoman.corpus.inputs import Input
 from dragoman.corpus.pairs import FUZZY, UNTRANSLATED, Pair, Skipped
-from dragoman.corpus.parts import Entries, Part, Request, is_reversed
+from dragoman.corpus.parts import Entries, Part, Request, is_reversed, stated_language
 from dragoman.errors import DragomanError
 from dragoman.text.xml import local_name
 
@@ -55,9 +55,9 @@ def _settle(input: Input, request: Request) -> tuple[str | None, str | None]:
 def _languages(unit: Element) -> tuple[str | None, str | None]:
     def stated(side: str, old: str, new: str) -> str | None:
         if code := _inherited(unit, old) or _inherited(unit, new):
-            return code
+            return stated_language(code)
         element = _child(unit, side)
-        return None if element is None else element.get(XML_LANG)
+        return None if element is None else stated_language(element.get(XML_LANG))
 
     return stated("source", "source-language", "srcLang"), stated("target", "target-language", "trgLang")
 
