@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.corpus.forms import FORMS, PAIRS, TSV
@@ -58,3 +60,14 @@ def test_warnings_go_to_standard_error(cli, tmp_path):
     assert outcome.out == TSV
     assert "warning: " in outcome.err
     assert "swapped" in outcome.err
+
+
+@pytest.mark.parametrize("form", ["tmx", "csv, cp1252"])
+def test_train_and_evaluate_run_straight_from_the_file(cli, tmp_path, form):
+    [path] = save(tmp_path, form)
+    trained = cli("train", path, *EN_FR, "-o", tmp_path / "model", "--steps", 5, "--threads", 1)
+    assert trained.status == 0, trained.err
+    assert "Read 200 pairs" in trained.err
+    scored = cli("evaluate", path, "-m", tmp_path / "model", "--json", "--beam", 1, "--threads", 1)
+    assert scored.status == 0, scored.err
+    assert json.loads(scored.out)["sentences"] == 200
