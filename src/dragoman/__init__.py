@@ -10,17 +10,21 @@ from typing import TYPE_CHECKING, Any
 from dragoman.errors import DragomanError
 
 if TYPE_CHECKING:
+    from dragoman.documents.translate import translate_file
+    from dragoman.engines.export import export
     from dragoman.evaluation.evaluate import evaluate
     from dragoman.training.train import train
     from dragoman.translation.translator import Translator
 
 __version__ = "0.1.0"
-__all__ = ["DragomanError", "Translator", "evaluate", "train"]
+__all__ = ["DragomanError", "Translator", "evaluate", "export", "train", "translate_file"]
 
 _HOMES = {
     "Translator": "dragoman.translation.translator",
     "evaluate": "dragoman.evaluation.evaluate",
+    "export": "dragoman.engines.export",
     "train": "dragoman.training.train",
+    "translate_file": "dragoman.documents.translate",
 }
 
 

@@ -12,5 +12,14 @@ class Link:
     target: Span
     weight: float = 1.0
 
+    def within(self, outer: "Link") -> "Link":
+        """This link, whose spans count from the starts of `outer`, in the terms of `outer`'s own text."""
+        (source, _), (target, _) = outer.source, outer.target
+        moved = (
+            (self.source[0] + source, self.source[1] + source),
+            (self.target[0] + target, self.target[1] + target),
+        )
+        return Link(*moved, self.weight)
+
     def to_json(self) -> dict[str, Any]:
         return {"source": list(self.source), "target": list(self.target), "weight": round(self.weight, 4)}

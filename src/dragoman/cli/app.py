@@ -10,11 +10,21 @@ import typer
 
 from dragoman import __version__
 from dragoman.cli.corpus import corpus
+from dragoman.cli.evaluate import evaluate
+from dragoman.cli.export import export
+from dragoman.cli.info import info
+from dragoman.cli.train import train
+from dragoman.cli.translate import translate
 from dragoman.errors import DragomanError
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
+app.command()(train)
+app.command()(translate)
+app.command()(evaluate)
+app.command()(info)
+app.command()(export)
 app.command()(corpus)
 
 

@@ -25,3 +25,6 @@ Threads = Annotated[int | None, Option(metavar="N", help="Threads to use.", show
 Beam = Annotated[int | None, Option(metavar="N", help="Beam width; 1 is greedy.", show_default="4")]
 Engine = Annotated[str, Option(metavar="auto|torch|ctranslate2", help="What runs the network.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
+Raw = Annotated[
+    bool, Option("--raw", help="The model's bare output: no sentence splitting, checks or repairs.")
+]

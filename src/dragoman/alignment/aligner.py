@@ -1,0 +1,106 @@
+"""Word links for given pairs, read from a decoder that is forced through each target."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dragoman.alignment.extraction import extract
+from dragoman.alignment.links import Link
+from dragoman.alignment.words import Side, token_attention, word_attention
+from dragoman.engines.engine import Engine
+from dragoman.models.config import Direction
+from dragoman.models.model import Model
+
+MAX_TOKENS = 1000  # On either side of a pair.
+
+
+@dataclass(frozen=True)
+class Alignment:
+    source: str
+    target: str
+    source_words: list[str]
+    target_words: list[str]
+    pairs: list[tuple[int, int]]
+    """Linked words, by their numbers from 0, the source first."""
+    links: list[Link]
+    """The same links, in characters."""
+    too_long: bool = False
+
+    @classmethod
+    def of(
+        cls, source: Side, target: Side, found: list[tuple[int, int, float]], too_long: bool = False
+    ) -> "Alignment":
+        links = [Link(source.words[i], target.words[j], weight) for i, j, weight in found]
+        return cls(
+            source.text,
+            target.text,
+            source.word_texts,
+            target.word_texts,
+            [(i, j) for i, j, _ in found],
+            links,
+            too_long,
+        )
+
+    def pharaoh(self) -> str:
+        return " ".join(f"{i}-{j}" for i, j in self.pairs)
+
+
+@dataclass(frozen=True)
+class Reading:
+    source: Side
+    target: Side
+    attention: np.ndarray | None
+    """[target words, source words]; None for a pair with an empty or over-long side."""
+
+
+class Aligner:
+    def __init__(self, model: Model, direction: Direction, engine: Engine) -> None:
+        self.model, self.engine = model, engine
+        self.lead, self.step = model.lead(direction), model.required_heads().step
+
+    def align(
+        self, pairs: Sequence[tuple[str, str]], reverse: "Aligner | None" = None, pretokenized: bool = False
+    ) -> list[Alignment]:
+        forward = self.read(pairs, pretokenized)
+        backward = (
+            reverse.read([pair[::-1] for pair in pairs], pretokenized) if reverse else [None] * len(pairs)
+        )
+        alignments = []
+        for there, back in zip(forward, backward, strict=True):
+            source, target = there.source, there.target
+            if there.attention is None:
+                alignments.append(
+                    Alignment.of(source, target, [], too_long=bool(source.tokens and target.tokens))
+                )
+            else:
+                found = extract(
+                    there.attention, source.word_texts, target.word_texts, back.attention if back else None
+                )
+                alignments.append(Alignment.of(source, target, found))
+        return alignments
+
+    def read(self, pairs: Sequence[tuple[str, str]], pretokenized: bool = False) -> list[Reading]:
+        model = self.model
+        cuts = [(model.source.cut(source), model.target.cut(target)) for source, target in pairs]
+        usable = [index for index, cut in enumerate(cuts) if all(0 < len(side) <= MAX_TOKENS for side in cut)]
+        sources = [[*self.lead, *model.source.ids(cuts[index][0]), model.source.end] for index in usable]
+        found = dict(
+            zip(
+                usable,
+                self.engine.attend(sources, [model.target.ids(cuts[i][1]) for i in usable]),
+                strict=True,
+            )
+        )
+        readings = []
+        for index, (pair, cut) in enumerate(zip(pairs, cuts, strict=True)):
+            source, target = (
+                Side.of(text, pieces, pretokenized) for text, pieces in zip(pair, cut, strict=True)
+            )
+            words = None
+            if index in found:
+                words = word_attention(
+                    token_attention(found[index], len(self.lead), self.step), source, target
+                )
+            readings.append(Reading(source, target, words))
+        return readings

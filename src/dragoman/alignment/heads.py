@@ -1,0 +1,94 @@
+"""Finding the attention heads that align words, with no gold links."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dragoman.alignment.cooccurrence import sure_links
+from dragoman.alignment.words import Side, token_attention, word_attention
+from dragoman.machine import require_torch
+from dragoman.models.config import AlignmentHeads, Direction
+from dragoman.models.model import Model
+from dragoman.text.words import word_spans
+
+_MOST_WORDS = 80  # In a sentence that heads are judged on.
+_PAIRS_COUNTED = 30  # For co-occurrence, to each pair that the network is run on.
+
+
+def choose_heads(
+    model: Model, direction: Direction, pairs: Sequence[tuple[str, str]], threads: int, judged: int = 200
+) -> AlignmentHeads:
+    """The layer, step and heads whose attention best agrees with word co-occurrence in `pairs`."""
+    require_torch("Choosing alignment heads")
+    words = {
+        pair: tuple([text[a:b] for a, b in word_spans(text)] for text in pair)
+        for pair in pairs[: _PAIRS_COUNTED * judged]
+    }
+    usable = [pair for pair, sides in words.items() if all(0 < len(side) <= _MOST_WORDS for side in sides)]
+    if not usable:
+        return model.required_heads()
+    links = sure_links([(words[pair][0], words[pair][1]) for pair in usable], judged)
+    return best_heads(every_head(model, direction, usable[:judged], threads), links)
+
+
+def every_head(
+    model: Model,
+    direction: Direction,
+    pairs: Sequence[tuple[str, str]],
+    threads: int,
+    pretokenized: bool = False,
+) -> dict[str, list[np.ndarray]]:
+    """For each step, each pair's attention between words: [layers, heads, target words, source words]."""
+    from dragoman.engines.torch_engine import TorchEngine
+
+    lead = model.lead(direction)
+    pieces = [(model.source.cut(source), model.target.cut(target)) for source, target in pairs]
+    sources = [[*lead, *model.source.ids(source), model.source.end] for source, _ in pieces]
+    found = TorchEngine(model, threads).cross_attention(
+        sources, [model.target.ids(cut) for _, cut in pieces], np.copy
+    )
+    sides = [
+        [Side.of(text, cut, pretokenized) for text, cut in zip(*both, strict=True)]
+        for both in zip(pairs, pieces, strict=True)
+    ]
+    return {
+        step: [
+            word_attention(token_attention(one, len(lead), step), *both)
+            for one, both in zip(found, sides, strict=True)
+        ]
+        for step in ("input", "output")
+    }
+
+
+def best_heads(attention: dict[str, list[np.ndarray]], links: list[np.ndarray]) -> AlignmentHeads:
+    """In each layer, add the head that helps most for as long as one helps. One layer is all that
+    CTranslate2 can report."""
+    best: tuple[float, AlignmentHeads] | None = None
+    for step, matrices in attention.items():
+        layers, count = matrices[0].shape[:2]
+        for layer in range(layers):
+            heads, score = list[int](), -1.0
+            while len(heads) < count:
+                trials = [[*heads, head] for head in range(count) if head not in heads]
+                gain, trial = max(
+                    (_agreement([m[layer, t].mean(0) for m in matrices], links), t) for t in trials
+                )
+                if gain <= score:
+                    break
+                heads, score = trial, gain
+            if best is None or score > best[0]:
+                best = (
+                    score,
+                    AlignmentHeads.model_validate({"layer": layer, "heads": sorted(heads), "step": step}),
+                )
+    assert best
+    return best[1]
+
+
+def _agreement(matrices: list[np.ndarray], links: list[np.ndarray]) -> float:
+    total = 0.0
+    for matrix, sure in zip(matrices, links, strict=True):
+        total += (sure & (matrix >= matrix.max(0))).sum() + (
+            sure & (matrix >= matrix.max(1, keepdims=True))
+        ).sum()
+    return total

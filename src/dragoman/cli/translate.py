@@ -1,0 +1,144 @@
+"""`dragoman translate`"""
+
+import json
+import logging
+import sys
+from collections.abc import Iterable
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO
+
+from typer import Argument, Option
+
+from dragoman.cli.options import Beam, Encoding, Engine, From, Json, Model, Raw, Threads, To
+from dragoman.cli.progress import progress_bar
+from dragoman.errors import DragomanError
+from dragoman.files import atomic_file, check_output_file
+
+if TYPE_CHECKING:
+    from dragoman.translation.translator import Translator
+
+log = logging.getLogger(__name__)
+
+
+def translate(
+    texts: Annotated[
+        list[str] | None, Argument(metavar="[TEXT]...", help="Without it, standard input is read.")
+    ] = None,
+    model: Model = None,
+    source: From = None,
+    target: To = None,
+    input_file: Annotated[
+        Path | None, Option("--input", "-i", metavar="FILE", help="A document to translate.")
+    ] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="Where to write the result.")
+    ] = None,
+    document_format: Annotated[
+        str | None,
+        Option("--format", metavar="NAME", help="The document's format.", show_default="from the file"),
+    ] = None,
+    beam: Beam = None,
+    n_best: Annotated[int, Option(metavar="N", help="Print the N best translations, separated by tabs.")] = 1,
+    length_penalty: Annotated[float, Option(metavar="X", help="Above 1 favours long translations.")] = 1.0,
+    as_json: Json = False,
+    align: Annotated[bool, Option("--align", help="Add word links to the JSON.")] = False,
+    raw: Raw = False,
+    engine: Engine = "auto",
+    threads: Threads = None,
+    encoding: Encoding = None,
+) -> None:
+    """Translate text, standard input or a document."""
+    from dragoman.engines.engine import Search
+    from dragoman.translation.translator import Translator
+
+    Search.checked(beam, n_best, length_penalty)
+    if texts and (input_file or document_format):
+        raise DragomanError("Give either TEXT or a document (-i, --format), not both.")
+    if input_file and not input_file.exists():
+        raise DragomanError(f"There is no file {input_file}.")
+    if output:
+        check_output_file(output, [input_file] if input_file else [])
+    as_json = as_json or align
+    by_line = as_json or n_best > 1 or not (input_file or document_format)
+    if by_line:
+        _check_is_lines(input_file, document_format)
+
+    translator = Translator.load(model, source, target, engine=engine, threads=threads)
+    options: dict[str, Any] = {"beam": beam, "length_penalty": length_penalty, "raw": raw}
+    with atomic_file(output) if output else nullcontext(sys.stdout.buffer) as out:
+        if by_line:
+            groups = _line_groups(texts, input_file, encoding)
+            _write_lines(translator, groups, out, as_json, n_best=n_best, align=align, **options)
+        else:
+            out.write(_document(translator, input_file, document_format, encoding, options))
+        out.flush()
+
+
+def _check_is_lines(path: Path | None, document_format: str | None) -> None:
+    if path and not document_format:
+        from dragoman.documents.translate import detect_format
+
+        document_format = detect_format(path.name, b"")
+    if document_format not in (None, "lines"):
+        raise DragomanError(
+            f"--json, --align and --n-best are for lines of text, not for {document_format} documents."
+        )
+
+
+def _line_groups(texts: list[str] | None, path: Path | None, encoding: str | None) -> Iterable[Iterable[str]]:
+    if texts:
+        return [texts]
+    if path:
+        from dragoman.text.decoding import read_lines
+
+        return [read_lines(path, encoding)]
+    from dragoman.text.streaming import arriving_lines
+
+    return arriving_lines(sys.stdin.buffer, "standard input", encoding)
+
+
+def _write_lines(
+    translator: "Translator", groups: Iterable[Iterable[str]], out: BinaryIO, as_json: bool, **options: Any
+) -> None:
+    number = 0
+    for group in groups:
+        for result in translator.translate_detailed(group, **options):
+            number += 1
+            for problem in result.warnings:
+                log.warning("line %s: %s", number, problem.message)
+            best = [result.translation, *(other.translation for other in result.alternatives)]
+            out.write(
+                (json.dumps(result.to_json(), ensure_ascii=False) if as_json else "\t".join(best)).encode()
+                + b"\n"
+            )
+        out.flush()
+
+
+def _document(
+    translator: "Translator",
+    path: Path | None,
+    name: str | None,
+    encoding: str | None,
+    options: dict[str, Any],
+) -> bytes:
+    from dragoman.documents.translate import MAX_BYTES, translate_document
+
+    try:
+        with path.open("rb") if path else nullcontext(sys.stdin.buffer) as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise DragomanError(f"Cannot read {path}: {str(error.strerror).lower()}.") from error
+    with progress_bar("Translating") as progress:
+        document = translate_document(
+            translator,
+            data,
+            name=str(path or "standard input"),
+            format=name,
+            encoding=encoding,
+            progress=progress,
+            **options,
+        )
+    for warning in document.warnings:
+        log.warning("%s", warning)
+    return document.content

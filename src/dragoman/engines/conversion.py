@@ -1,0 +1,147 @@
+"""Writing a Transformer in CTranslate2's format, from NumPy arrays alone."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from ctranslate2.specs import common_spec, transformer_spec
+
+from dragoman.models.model import Model, Weights
+from dragoman.networks.config import TransformerConfig
+from dragoman.networks.sinusoids import sinusoids
+from dragoman.text.subwords import END, UNKNOWN
+
+_ACTIVATIONS = {
+    "relu": common_spec.Activation.RELU,
+    "gelu": common_spec.Activation.GELU,
+    "gelu_tanh": common_spec.Activation.GELUTanh,
+    "swish": common_spec.Activation.SWISH,
+}
+_FIXED_START = "<start>"
+_NEVER = -1e9
+
+
+def convert(model: Model, folder: Path, quantization: str = "int8") -> None:
+    weights = model.read_weights()
+    try:
+        spec = _Converter(model, weights).spec()
+        spec.validate()
+    except (KeyError, ValueError) as error:
+        raise model.damaged("its weights do not fit its config") from error
+    spec.optimize(quantization)
+    spec.save(str(folder))
+
+
+class _Converter:
+    """Fills a spec. Each array is a fresh copy, since quantizing overwrites what it is given."""
+
+    def __init__(self, model: Model, weights: Weights) -> None:
+        assert isinstance(model.config.network, TransformerConfig)
+        self.model, self.weights, self.config = model, weights, model.config.network
+        self.heads = model.required_heads()
+        self.unread = set(weights)
+
+    def spec(self) -> Any:
+        config = self.config
+        spec = transformer_spec.TransformerSpec.from_config(
+            (config.encoder_layers, config.decoder_layers),
+            config.heads,
+            pre_norm=config.norm_position == "pre",
+            activation=_ACTIVATIONS[config.activation],
+            alignment_layer=self.heads.layer,
+            alignment_heads=len(self.heads.heads),
+            relative_attention_bias=config.positions == "relative",
+            ffn_glu=config.gated,
+            rms_norm=config.norm == "rms",
+        )
+        spec.config.layer_norm_epsilon = config.norm_epsilon
+        self._embeddings(spec)
+        self._stack(spec.encoder, "encoder")
+        self._stack(spec.decoder, "decoder")
+        if self.unread:
+            raise KeyError(min(self.unread))
+        return spec
+
+    def _embeddings(self, spec: Any) -> None:
+        config, model = self.config, self.model
+        target = self._read("target_embedding.weight", len(model.target), config.width)
+        source = (
+            target if config.share_embeddings else self._read("source_embedding.weight", -1, config.width)
+        )
+        output = target if config.tie_output else self._read("output_embedding.weight", *target.shape)
+        bias = self._read("output_bias", len(target)) if config.output_bias else np.zeros(len(target))
+        start, rows, pieces = model.target.pieces[model.target.start], np.empty((0, config.width)), []
+        if config.fixed_start:  # CTranslate2 starts from a token, so the vector becomes one that never wins.
+            start, rows, pieces = _FIXED_START, self._read("start", config.width)[None], [_FIXED_START]
+
+        spec.encoder.embeddings[0].weight = np.concatenate([source, rows], dtype=np.float32)
+        spec.decoder.embeddings.weight = np.concatenate([target, rows], dtype=np.float32)
+        spec.decoder.projection.weight = np.concatenate([output, rows], dtype=np.float32)
+        if config.output_bias or config.fixed_start:
+            spec.decoder.projection.bias = np.concatenate([bias, [_NEVER] * len(rows)], dtype=np.float32)
+        if config.scale_output:
+            spec.decoder.scale_outputs = config.width**-0.5
+        spec.register_source_vocabulary(model.source.pieces + pieces)
+        spec.register_target_vocabulary(model.target.pieces + pieces)
+        spec.config.bos_token = spec.config.decoder_start_token = start
+        spec.config.eos_token, spec.config.unk_token = END, UNKNOWN
+
+    def _stack(self, stack: Any, side: str) -> None:
+        config = self.config
+        stack.scale_embeddings = config.scale_embeddings
+        if config.positions == "sinusoidal":
+            stack.position_encodings.encodings = sinusoids(config.width).copy()
+        if config.norm_position == "pre":
+            self._norm(stack.layer_norm, f"{side}_norm")
+        for number, layer in enumerate(stack.layer):
+            name = f"{side}.{number}"
+            self._attention(layer.self_attention, f"{name}.self", [["query", "key", "value"]])
+            if config.positions == "relative":
+                table = self._read(f"{side}_positions.table", config.relative_buckets, config.heads)
+                layer.self_attention.relative_attention_bias = table.copy()
+                layer.self_attention.relative_attention_max_distance = np.int32(config.relative_max_distance)
+            if side == "decoder":
+                first = self.heads.heads if number == self.heads.layer else ()
+                self._attention(layer.attention, f"{name}.cross", [["query"], ["key", "value"]], first)
+            self._feed_forward(layer.ffn, name)
+
+    def _attention(self, spec: Any, name: str, fused: list[list[str]], first: tuple[int, ...] = ()) -> None:
+        """CTranslate2 reports the mean of a layer's first heads, so those in `first` move to the front."""
+        config = self.config
+        heads = [*first, *(head for head in range(config.heads) if head not in first)]
+        order = np.arange(config.heads * config.key_width).reshape(config.heads, -1)[heads].ravel()
+        self._norm(spec.layer_norm, f"{name}_residual.norm")
+        for linear, parts in zip(spec.linear, fused, strict=False):
+            self._linear(
+                linear, [f"{name}_attention.{part}" for part in parts], len(order), config.width, order
+            )
+        self._linear(spec.linear[-1], [f"{name}_attention.output"], config.width, len(order))
+        spec.linear[-1].weight = np.ascontiguousarray(spec.linear[-1].weight[:, order])
+        if not config.scale_attention:
+            spec.queries_scale = 1.0
+
+    def _feed_forward(self, spec: Any, name: str) -> None:
+        width, hidden = self.config.width, self.config.feed_forward
+        self._norm(spec.layer_norm, f"{name}.feed_residual.norm")
+        self._linear(spec.linear_0, [f"{name}.feed_forward.hidden"], hidden, width)
+        if self.config.gated:
+            self._linear(spec.linear_0_noact, [f"{name}.feed_forward.gated"], hidden, width)
+        self._linear(spec.linear_1, [f"{name}.feed_forward.output"], width, hidden)
+
+    def _linear(self, spec: Any, names: list[str], rows: int, columns: int, order: Any = slice(None)) -> None:
+        spec.weight = np.concatenate([self._read(f"{name}.weight", rows, columns)[order] for name in names])
+        if self.config.bias:
+            spec.bias = np.concatenate([self._read(f"{name}.bias", rows)[order] for name in names])
+
+    def _norm(self, spec: Any, name: str) -> None:
+        spec.gamma = self._read(f"{name}.weight", self.config.width).copy()
+        if self.config.norm == "layer":
+            spec.beta = self._read(f"{name}.bias", self.config.width).copy()
+
+    def _read(self, name: str, *shape: int) -> np.ndarray:
+        """CTranslate2 trusts the shapes that it is given, so they are checked here. -1 is any size."""
+        array = self.weights[name]
+        if any(wanted not in (-1, size) for wanted, size in zip(shape, array.shape, strict=True)):
+            raise ValueError(name)
+        self.unread.discard(name)
+        return array

@@ -1,0 +1,99 @@
+"""The fast engine: Transformers in int8 on CTranslate2, with one replica for each core."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import ctranslate2
+import numpy as np
+
+from dragoman.engines.conversion_cache import converted
+from dragoman.engines.engine import Hypothesis, Ids, Search, batches_by_length, length_limit
+from dragoman.models.model import Model
+from dragoman.text.subwords import END
+
+_BATCH_ROWS, _BATCH_TOKENS = 32, 1024
+
+
+class CTranslate2Engine:
+    name = "ctranslate2"
+
+    def __init__(self, model: Model, threads: int, quantization: str = "int8") -> None:
+        self.model, self.replicas = model, threads
+        try:
+            self._translator = self._load(quantization, afresh=False)
+        except (RuntimeError, ValueError, MemoryError):  # The cached copy is damaged; the model may be whole.
+            self._translator = self._load(quantization, afresh=True)
+
+    def search(
+        self,
+        sources: Sequence[Ids],
+        search: Search,
+        attention: bool = False,
+        prefixes: Sequence[Ids] | None = None,
+    ) -> list[list[Hypothesis]]:
+        limits = list(map(length_limit, sources, prefixes or [[]] * len(sources)))
+        results = self._translate(
+            sources,
+            prefixes,
+            limits,
+            beam_size=search.beam,
+            num_hypotheses=search.n_best,
+            length_penalty=search.length_penalty,
+            return_scores=True,
+            return_attention=attention,
+        )
+        return [
+            [self._hypothesis(result, rank, limit) for rank in range(len(result.hypotheses))]
+            for result, limit in zip(results, limits, strict=True)
+        ]
+
+    def score(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
+        results = self._translator.score_batch(
+            [self.model.source.pieces_of(ids) for ids in sources],
+            [self.model.target.pieces_of(ids) for ids in targets],
+            max_batch_size=_BATCH_TOKENS // 2,
+            batch_type="tokens",
+            max_input_length=0,
+        )
+        return [np.array(result.log_probs, np.float32) for result in results]
+
+    def attend(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
+        # Scoring reports no attention, so this is a greedy search that is left no choice.
+        whole = [[*ids, self.model.target.end] for ids in targets]
+        options = {"beam_size": 1, "min_decoding_length": 0, "return_attention": True}
+        results = self._translate(sources, whole, list(map(len, whole)), **options)
+        return [np.array(result.attention[0], np.float32) for result in results]
+
+    def _load(self, quantization: str, afresh: bool) -> Any:
+        with converted(self.model, quantization, afresh) as folder:
+            return ctranslate2.Translator(str(folder), inter_threads=self.replicas, intra_threads=1)
+
+    def _translate(
+        self, sources: Sequence[Ids], prefixes: Sequence[Ids] | None, limits: list[int], **options: Any
+    ) -> list[Any]:
+        """One call for each batch, since a call has a single length limit. All are queued at once."""
+        pending: dict[int, Any] = {}
+        rows = min(_BATCH_ROWS, math.ceil(len(sources) / self.replicas))
+        for batch in batches_by_length(list(map(len, sources)), _BATCH_TOKENS, rows):
+            queued = self._translator.translate_batch(
+                [self.model.source.pieces_of(sources[index]) for index in batch],
+                [self.model.target.pieces_of(prefixes[index]) for index in batch] if prefixes else None,
+                max_input_length=0,
+                max_decoding_length=max(limits[index] for index in batch),
+                return_end_token=True,
+                asynchronous=True,
+                **options,
+            )
+            pending.update(zip(batch, queued, strict=True))
+        return [pending[index].result() for index in range(len(sources))]
+
+    def _hypothesis(self, result: Any, rank: int, limit: int) -> Hypothesis:
+        pieces = result.hypotheses[rank][:limit]
+        complete = pieces[-1] == END
+        ids = self.model.target.ids(pieces[:-1] if complete else pieces)
+        attention = None
+        if result.attention:
+            rows = result.attention[rank][:limit]
+            attention = np.array(rows if complete else [*rows, rows[-1]], np.float32)
+        return Hypothesis(ids, result.scores[rank], complete, attention)

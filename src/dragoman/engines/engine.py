@@ -1,0 +1,82 @@
+"""The protocol that the two engines share.
+
+Sources end with the end-of-sentence id; targets and hypotheses do not. An attention matrix has a row
+for each target token and one for the end, taken at the step that produced it, and a column for each
+source token. It is the mean of the model's alignment heads.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from dragoman.errors import DragomanError
+
+Ids = list[int]
+DEFAULT_BEAM = 4
+MAX_BEAM = 100
+
+
+@dataclass(frozen=True)
+class Search:
+    beam: int = DEFAULT_BEAM
+    n_best: int = 1
+    length_penalty: float = 1.0
+    """A hypothesis scores its log-probability over its length to this power, the end token counted."""
+
+    @classmethod
+    def checked(cls, beam: int | None = None, n_best: int = 1, length_penalty: float = 1.0) -> "Search":
+        for name, value in (("The number of best translations", n_best), ("The beam", beam)):
+            if value is not None and not 1 <= value <= MAX_BEAM:
+                raise DragomanError(f"{name} must be from 1 to {MAX_BEAM}, not {value}.")
+        if beam is not None and beam < n_best:
+            raise DragomanError(f"A beam of {beam} cannot give {n_best} translations. Widen the beam.")
+        if not 0 <= length_penalty <= 10:
+            raise DragomanError(f"The length penalty must be from 0 to 10, not {length_penalty}.")
+        return cls(beam or max(DEFAULT_BEAM, n_best), n_best, length_penalty)
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    ids: Ids
+    score: float
+    complete: bool = True
+    """False if the length limit stopped it."""
+    attention: np.ndarray | None = None
+
+
+class Engine(Protocol):
+    """Takes any number of sentences, batches them itself, and may be called from several threads."""
+
+    name: str
+
+    def search(
+        self,
+        sources: Sequence[Ids],
+        search: Search,
+        attention: bool = False,
+        prefixes: Sequence[Ids] | None = None,
+    ) -> list[list[Hypothesis]]:
+        """The best hypotheses for each source, best first, each beginning with its prefix if given."""
+
+    def score(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
+        """The log-probability of each token of a given target, and of its end."""
+
+    def attend(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
+        """The attention matrix of a given target."""
+
+
+def length_limit(source: Ids, prefix: Sequence[int] = ()) -> int:
+    """Room for any real translation; only a runaway reaches it."""
+    return max(3 * len(source), len(prefix)) + 16
+
+
+def batches_by_length(lengths: Sequence[int], most_tokens: int, most_rows: int) -> Iterator[list[int]]:
+    """Indices in groups of like length, so that little is padding. The longest, and slowest, go first."""
+    order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
+    start = 0
+    while start < len(order):
+        rows = max(1, min(most_rows, most_tokens // max(1, lengths[order[start]])))
+        yield order[start : start + rows]
+        start += rows

@@ -1,0 +1,141 @@
+"""The engine that runs every family, and can show all of a network's attention."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from dragoman.engines.engine import Hypothesis, Ids, Search, batches_by_length, length_limit
+from dragoman.engines.search import beam_search
+from dragoman.errors import DragomanError
+from dragoman.models.model import Model
+from dragoman.networks.build import restore_network
+from dragoman.networks.network import Attention, Network, pad
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """All that a network did on one pair. Decoder row t is the step that produced target token t."""
+
+    attention: dict[str, np.ndarray]
+    """Those of "encoder" [L, H, S, S], "decoder" [L, H, T, T] and "cross" [L, H, T, S] that exist."""
+    log_probabilities: np.ndarray
+    """[T, V]"""
+
+
+class TorchEngine:
+    name = "torch"
+
+    def __init__(self, model: Model, threads: int, device: str | None = None) -> None:
+        torch.set_num_threads(threads)
+        self.model = model
+        self.device = choose_device(device)
+        self.network = network_of(model).to(self.device).eval()
+
+    def search(
+        self,
+        sources: Sequence[Ids],
+        search: Search,
+        attention: bool = False,
+        prefixes: Sequence[Ids] | None = None,
+    ) -> list[list[Hypothesis]]:
+        def run(batch: list[Ids], starts: list[Ids]) -> list[list[Hypothesis]]:
+            limits = list(map(length_limit, batch, starts))
+            start, end = self.model.target.start, self.model.target.end
+            return beam_search(
+                self.network, batch, search, start=start, end=end, limits=limits, prefixes=starts
+            )
+
+        found = self._in_batches(run, sources, prefixes or [[]] * len(sources), max(1, 256 // search.beam))
+        if not attention or self.model.heads is None:
+            return found
+        pairs = [(source, one.ids) for source, best in zip(sources, found, strict=True) for one in best]
+        matrices = iter(self.attend([source for source, _ in pairs], [ids for _, ids in pairs]))
+        return [[replace(one, attention=next(matrices)) for one in best] for best in found]
+
+    def score(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
+        def run(batch: list[Ids], given: list[Ids]) -> list[np.ndarray]:
+            features, _ = self._force(batch, given)
+            outputs = [[*ids, self.model.target.end] for ids in given]
+            return [
+                self.network.logits(row[: len(ids)]).log_softmax(-1)[range(len(ids)), ids].cpu().numpy()
+                for row, ids in zip(features, outputs, strict=True)
+            ]
+
+        return self._in_batches(run, sources, targets)
+
+    def attend(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
+        heads = self.model.required_heads()
+        return self.cross_attention(
+            sources, targets, lambda every: every[heads.layer, list(heads.heads)].mean(0)
+        )
+
+    def cross_attention(
+        self, sources: Sequence[Ids], targets: Sequence[Ids], keep: Callable[[np.ndarray], Result]
+    ) -> list[Result]:
+        """For each pair, what `keep` makes of the attention of every layer and head, [L, H, T, S]."""
+
+        def run(batch: list[Ids], given: list[Ids]) -> list[Result]:
+            cross = self._force(batch, given, attention=True)[1]["cross"].cpu().numpy()
+            rows = zip(cross, batch, given, strict=True)
+            return [keep(row[:, :, : len(target) + 1, : len(source)]) for row, source, target in rows]
+
+        return self._in_batches(run, sources, targets)
+
+    @torch.inference_mode()
+    def inspect(self, source: Ids, target: Ids) -> Inspection:
+        features, attention = self._force([source], [target], attention=True)
+        log_probabilities = self.network.logits(features[0]).log_softmax(-1).cpu().numpy()
+        return Inspection(
+            {kind: found[0].cpu().numpy() for kind, found in attention.items()}, log_probabilities
+        )
+
+    def _force(
+        self, sources: list[Ids], targets: list[Ids], attention: bool = False
+    ) -> tuple[Tensor, Attention]:
+        """Lead the decoder through given targets."""
+        memory, state = self.network.encode(*pad(sources, self.device), attention)
+        inputs, _ = pad([[self.model.target.start, *ids] for ids in targets], self.device)
+        features, _, found = self.network.decode(inputs, memory, state, attention)
+        return features, found
+
+    @torch.inference_mode()
+    def _in_batches(
+        self,
+        run: Callable[[list[Ids], list[Ids]], list[Result]],
+        sources: Sequence[Ids],
+        targets: Sequence[Ids],
+        most_rows: int = 64,
+    ) -> list[Result]:
+        lengths = [max(len(source), len(target)) for source, target in zip(sources, targets, strict=True)]
+        results: dict[int, Result] = {}
+        for batch in batches_by_length(lengths, 32 * most_rows, most_rows):
+            results.update(
+                zip(batch, run([sources[i] for i in batch], [targets[i] for i in batch]), strict=True)
+            )
+        return [results[index] for index in range(len(sources))]
+
+
+def network_of(model: Model) -> Network:
+    weights = model.read_weights()
+    try:
+        return restore_network(model.config.network, len(model.source), len(model.target), weights)
+    except RuntimeError as error:
+        raise model.damaged("its weights do not fit its config") from error
+
+
+def choose_device(name: str | None) -> torch.device:
+    """The device named, or else the best that is present."""
+    present = {"cuda": torch.cuda.device_count(), "mps": int(torch.backends.mps.is_available()), "cpu": 1}
+    if name in (None, "auto"):
+        return torch.device(next(kind for kind, count in present.items() if count))
+    kind, _, index = str(name).lower().partition(":")
+    if not (index or "0").isdecimal() or int(index or 0) >= present.get(kind, 0):
+        choices = ", ".join(kind for kind, count in present.items() if count)
+        raise DragomanError(f"This machine has no device {name}. Choose from {choices}.")
+    return torch.device(kind, int(index)) if index else torch.device(kind)

@@ -1,0 +1,86 @@
+"""The files in a model folder that are for people: its card, its metrics and its learning curve."""
+
+import io
+from pathlib import Path
+
+from dragoman import __version__
+from dragoman.files import write_atomically
+from dragoman.models.folder import CARD
+from dragoman.text import languages
+from dragoman.training.budget import format_duration
+from dragoman.training.checkpoint import Point
+from dragoman.training.run import Outcome, Quality, RunRecord
+
+
+def write_card(folder: Path, record: RunRecord) -> None:
+    assert record.plan
+    plan, outcome = record.plan, record.outcome
+    source, target = (
+        languages.name(code or "und") for code in (record.request["--from"], record.request["--to"])
+    )
+    how = "adapted" if record.request["--init"] else "trained from nothing"
+    scores = _scores(outcome) if outcome else "Training is unfinished, and this model has not been scored."
+    write_atomically(
+        folder / CARD,
+        f"""# {source} to {target}
+
+A {plan.model.network.arch} model, {how} with Dragoman {__version__} on {plan.pairs:,} pairs.
+
+    dragoman translate -m THIS_FOLDER "Some text."
+
+## Scores
+
+{scores}
+
+## Limits
+
+It knows the subjects and the style of its training text, and does worse on others. A fluent
+translation can still be wrong. The licence of the training text may bind this model too.
+
+## The command that made it
+
+    {" ".join(record.command.splitlines())}
+
+`run.json` has every setting.
+""",
+    )
+
+
+def _scores(outcome: Outcome) -> str:
+    def row(name: str, quality: Quality) -> str:
+        return f"| {name} | {quality.bleu:.1f} | {quality.chrf:.1f} |\n"
+
+    before = row("Before adapting", outcome.quality_before) if outcome.quality_before else ""
+    verdict = (
+        "" if outcome.improved else "Adapting did not help, so this folder holds the initial weights.\n\n"
+    )
+    return (
+        f"Greedy translation of {outcome.quality.pairs:,} validation pairs (`{outcome.quality.signature}`), after "
+        f"{outcome.steps:,} steps, {outcome.epochs:.1f} epochs and {format_duration(outcome.seconds)}.\n\n"
+        f"| | BLEU | chrF |\n|---|---|---|\n{before}{row('After training', outcome.quality)}\n"
+        f"{verdict}![The learning curve](learning-curve.png)"
+    )
+
+
+def write_metrics(folder: Path, history: list[Point]) -> None:
+    from matplotlib.figure import Figure
+
+    write_atomically(
+        folder / "metrics.jsonl", "".join(p.model_dump_json(exclude_none=True) + "\n" for p in history)
+    )
+    validated = [point for point in history if point.validation_loss is not None]
+    figure = Figure(figsize=(6.4, 3.8))
+    axes = figure.add_axes((0.1, 0.13, 0.87, 0.83), xlabel="Epochs", ylabel="Cross-entropy per token (nats)")
+    axes.plot([p.epoch for p in history], [p.loss for p in history], color="#0072b2", label="Training")
+    axes.plot(
+        [p.epoch for p in validated],
+        [p.validation_loss or 0 for p in validated],
+        "o-",
+        color="#d55e00",
+        label="Validation",
+    )
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(alpha=0.25)
+    axes.legend(frameon=False)
+    figure.savefig(picture := io.BytesIO(), format="png", dpi=130)
+    write_atomically(folder / "learning-curve.png", picture.getvalue())

@@ -1,0 +1,61 @@
+"""A network that learns: one step on a batch, and the loss on text that it has not seen."""
+
+from contextlib import nullcontext
+
+import numpy as np
+import torch
+
+from dragoman.networks.network import Network
+from dragoman.training.batches import Batches
+from dragoman.training.hardware import compute_type
+from dragoman.training.loss import Objective
+from dragoman.training.optimizer import Optimizer
+from dragoman.training.ranks import Ranks
+from dragoman.training.settings import TrainingSettings
+
+
+class Learner:
+    def __init__(self, network: Network, settings: TrainingSettings, lead: list[int], ranks: Ranks) -> None:
+        self.network, self.lead, self.ranks = network.to(ranks.device), lead, ranks
+        self.accumulation = settings.accumulation
+        self.dtype = compute_type(settings.precision, ranks.device)
+        self.optimizer = Optimizer(network, settings, self.dtype)
+        self._objective = Objective(network, settings.label_smoothing, self.dtype)
+        self._shared = ranks.together(self._objective)
+
+    def step(self, batches: Batches, rows: np.ndarray, rate_share: float) -> float | None:
+        """Learn from one batch, shared among the ranks. Gives its loss, or None if that is not finite."""
+        ranks, tokens, loss = self.ranks, batches.target_tokens(rows), 0.0
+        self.network.train()
+        parts = np.array_split(rows[ranks.rank :: ranks.count], self.accumulation)
+        for number, part in enumerate(parts, 1):
+            # A rank with no rows must still join the exchange of gradients: it runs one that counts for nothing.
+            batch = batches.tensors(part if len(part) else rows[:1], self.lead, ranks.device)
+            counts = float(len(part) > 0)
+            exchange_later = ranks.count > 1 and number < len(parts)
+            with self._shared.no_sync() if exchange_later else nullcontext():  # type: ignore[operator]
+                smoothed, plain = self._shared(batch)
+                # The ranks' gradients are averaged, so this makes the mean over the tokens of all ranks.
+                (smoothed * (counts * ranks.count / tokens)).backward()
+            loss += counts * plain.item()
+        (loss,) = ranks.total(loss)
+        return loss / tokens if self.optimizer.step(rate_share) else None
+
+    @torch.no_grad()
+    def loss_on(self, batches: Batches, rows: np.ndarray) -> float:
+        self.network.eval()
+        groups = [
+            part for group in batches.grouped(rows) for part in np.array_split(group, self.accumulation)
+        ]
+        mine = [group for group in groups if len(group)][self.ranks.rank :: self.ranks.count]
+        losses = [
+            self._objective(batches.tensors(group, self.lead, self.ranks.device))[1].item() for group in mine
+        ]
+        return self.ranks.total(sum(losses))[0] / batches.target_tokens(rows)
+
+    @torch.no_grad()
+    def is_healthy(self, batches: Batches) -> bool:
+        """Whether the weights are finite and give a finite loss: huge ones can overflow without being infinite."""
+        self.network.eval()
+        loss, _ = self._objective(batches.tensors(np.arange(1), self.lead, self.ranks.device))
+        return bool(loss.isfinite()) and all(weight.isfinite().all() for weight in self.network.parameters())

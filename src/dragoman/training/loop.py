@@ -1,0 +1,131 @@
+"""The training loop: step until the budget is spent, validating and saving on the way."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+import torch
+
+from dragoman.errors import DragomanError
+from dragoman.training.batches import Batches
+from dragoman.training.budget import Budget
+from dragoman.training.checkpoint import Point, Position, RunState
+from dragoman.training.optimizer import schedule
+from dragoman.training.settings import TrainingSettings
+from dragoman.training.signals import StopRequest
+
+_POINTS, _VALIDATIONS = 100, 10
+_MOST_BAD_STEPS = 10
+_CHECKPOINT_SECONDS = 30
+
+
+@dataclass
+class Loop:
+    state: RunState
+    batches: Batches
+    validation: Batches
+    settings: TrainingSettings
+    budget: Budget
+    clock: Callable[[], float]
+    """Seconds of the whole command so far."""
+    time_to_finish: Callable[[Position], float]
+    """What must be left of a time budget for the work after the loop."""
+    save: Callable[[], None]
+    show: Callable[[Position, float], None]
+    _losses: list[float] = field(default_factory=list)
+    _bad_steps: int = 0
+
+    def run(self, stop: StopRequest) -> None:
+        position, ranks = self.state.position, self.state.learner.ranks
+        next_save = self.clock() + self._save_interval(0)
+        position.seconds = self.clock()
+        for rows in self.batches.order(position.pairs):
+            if position.progress >= 1 or stop.signal:
+                return
+            before = position.progress
+            self._step(rows)
+            # Clocks differ and signals arrive unevenly, so the ranks agree on each before they act on it.
+            position.progress, signal, save_due = ranks.greatest(
+                self._advance(), stop.pending, self.clock() >= next_save
+            )
+            stop.signal = int(signal)
+            self._record(before)
+            if save_due and position.progress < 1 and not stop.signal:
+                started = self.clock()
+                self.save()
+                next_save = self.clock() + self._save_interval(self.clock() - started)
+
+    def _step(self, rows: np.ndarray) -> None:
+        position, learner, started = self.state.position, self.state.learner, time.perf_counter()
+        entropy = [self.batches.seed, position.step, learner.ranks.rank]
+        torch.manual_seed(int(np.random.SeedSequence(entropy).generate_state(1)[0]))
+        loss = learner.step(self.batches, rows, self._rate_share())
+        position.step += 1
+        position.pairs += len(rows)
+        position.tokens += self.batches.target_tokens(rows)
+        position.training_seconds += time.perf_counter() - started
+        self._bad_steps = self._bad_steps + 1 if loss is None else 0
+        if loss is not None:
+            self._losses.append(loss)
+            self.show(position, loss)
+        elif self._bad_steps >= _MOST_BAD_STEPS:
+            raise diverged(position)
+
+    def _advance(self) -> float:
+        """The share of the budget that is now spent."""
+        position, budget = self.state.position, self.budget
+        epochs = position.pairs / len(self.batches.store)
+        earlier, position.seconds = position.seconds, self.clock()
+        if budget.seconds:
+            # What is left of the schedule is spread over what is left of the time, whatever delays there were.
+            left = budget.seconds - self.time_to_finish(position) - earlier
+            spent = position.progress + (1 - position.progress) * (position.seconds - earlier) / max(
+                left, 1e-9
+            )
+        else:
+            spent = (epochs if budget.unit == "epochs" else position.step) / budget.amount
+        return min(1.0, max(spent, epochs / (self.settings.max_epochs or math.inf)))
+
+    def _record(self, before: float) -> None:
+        position = self.state.position
+        if int(position.progress * _POINTS) == int(before * _POINTS) or not self._losses:
+            return
+        validating = int(position.progress * _VALIDATIONS) > int(before * _VALIDATIONS)
+        point = Point(
+            step=position.step,
+            epoch=round(position.pairs / len(self.batches.store), 4),
+            seconds=round(position.seconds, 2),
+            learning_rate=self.settings.learning_rate * self._rate_share(),
+            loss=round(float(np.mean(self._losses)), 4),
+            validation_loss=self._validate() if validating else None,
+        )
+        position.history.append(point)
+        self._losses.clear()
+
+    def _validate(self) -> float | None:
+        state = self.state
+        loss = round(state.learner.loss_on(self.validation, np.arange(len(self.validation.store))), 4)
+        if not math.isfinite(loss):
+            return None
+        if state.position.best_loss is None or loss < state.position.best_loss:
+            state.position.best_loss = loss
+            weights = state.learner.network.state_dict()
+            state.best_weights = {name: tensor.to("cpu", copy=True) for name, tensor in weights.items()}
+        return loss
+
+    def _rate_share(self) -> float:
+        return schedule(self.state.position.step, self.settings.warmup_steps, self.state.position.progress)
+
+    def _save_interval(self, last_took: float) -> float:
+        chosen = self.settings.checkpoint_seconds
+        weights = sum(weight.numel() for weight in self.state.learner.network.parameters())
+        return max(_CHECKPOINT_SECONDS, 50 * last_took, 2e-6 * weights) if chosen is None else chosen
+
+
+def diverged(position: Position) -> DragomanError:
+    return DragomanError(
+        f"Training diverged by step {position.step}: the loss is not finite. What was saved before is untouched.\n"
+        "Train into another folder with a lower training.learning_rate."
+    )

@@ -1,0 +1,85 @@
+"""Training as one of several processes, which `torchrun` starts. One process is the plain case of it."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any, TypeVar
+
+import torch
+from torch import distributed, nn
+
+from dragoman.errors import DragomanError
+
+Result = TypeVar("Result")
+_LONGEST_WAIT = timedelta(hours=12)  # The others wait while the first rank prepares a corpus of any size.
+
+
+@dataclass(frozen=True)
+class Ranks:
+    device: torch.device
+    rank: int = 0
+    count: int = 1
+
+    @property
+    def is_first(self) -> bool:
+        """The first rank alone writes and prints."""
+        return self.rank == 0
+
+    def from_first(self, work: Callable[[], Result]) -> Result:
+        """Do `work` on the first rank, and give every rank its result or its refusal."""
+        if self.count == 1:
+            return work()
+        outcome: list[Any] = [None]
+        if self.is_first:
+            try:
+                outcome = [work()]
+            except DragomanError as refusal:
+                outcome = [refusal]
+        distributed.broadcast_object_list(outcome)
+        if isinstance(outcome[0], DragomanError):
+            raise outcome[0]
+        return outcome[0]
+
+    def total(self, *values: float) -> list[float]:
+        return self._reduced(values, "SUM")
+
+    def greatest(self, *values: float) -> list[float]:
+        return self._reduced(values, "MAX")
+
+    def together(self, module: nn.Module) -> nn.Module:
+        """The module, with its gradients averaged over the ranks in each backward pass."""
+        if self.count == 1:
+            return module
+        return nn.parallel.DistributedDataParallel(
+            module, broadcast_buffers=False, gradient_as_bucket_view=True
+        )
+
+    def _reduced(self, values: tuple[float, ...], operation: str) -> list[float]:
+        if self.count == 1:
+            return list(values)
+        tensor = torch.tensor(values, dtype=torch.float64, device=self.device)
+        distributed.all_reduce(tensor, getattr(distributed.ReduceOp, operation))
+        return tensor.tolist()
+
+
+def ranks_on_this_host() -> int:
+    return int(os.environ.get("LOCAL_WORLD_SIZE", 1))
+
+
+@contextmanager
+def joined(device: torch.device) -> Iterator[Ranks]:
+    if int(os.environ.get("WORLD_SIZE", 1)) == 1 or "RANK" not in os.environ:
+        yield Ranks(device)
+        return
+    if device.type == "cuda":
+        device = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
+        torch.cuda.set_device(device)
+    else:
+        device = torch.device("cpu")  # Ranks cannot share MPS.
+    distributed.init_process_group("nccl" if device.type == "cuda" else "gloo", timeout=_LONGEST_WAIT)
+    try:
+        yield Ranks(device, distributed.get_rank(), distributed.get_world_size())
+    finally:
+        distributed.destroy_process_group()

@@ -1,0 +1,181 @@
+"""A run's folder: what was asked for, how far it got, and the rule that only one run uses it."""
+
+import hashlib
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from dragoman.errors import DragomanError
+from dragoman.files import check_writable_folder, remove_drafts
+from dragoman.models.config import FORMAT_VERSION, ModelConfig
+from dragoman.models.folder import read_record, write_record
+from dragoman.networks.config import Strict
+from dragoman.training.settings import TrainingSettings
+
+RECORD = "run.json"
+_LOCK = ".dragoman.lock"
+_WORK = "checkpoint"
+_LITTER = (_LOCK, ".DS_Store", "Thumbs.db")
+_BLOCK, _BLOCKS_READ = 1 << 20, 256
+
+
+class Plan(Strict):
+    """What preparing the data settled. A resumed run keeps it, even on a machine of another speed."""
+
+    model: ModelConfig
+    training: TrainingSettings
+    preset: str | None
+    pairs: int
+    validation_pairs: int
+    new_pieces: int = 0
+
+
+class Quality(Strict):
+    """Greedy translation of the validation pairs."""
+
+    bleu: float
+    chrf: float
+    pairs: int
+    signature: str
+
+
+class Outcome(Strict):
+    steps: int
+    epochs: float
+    seconds: float
+    quality: Quality
+    quality_before: Quality | None = None
+    improved: bool = True
+
+    @property
+    def kept_quality(self) -> Quality:
+        """Of the weights that the folder holds."""
+        return self.quality_before if self.quality_before and not self.improved else self.quality
+
+
+class RunRecord(Strict):
+    format_version: int = FORMAT_VERSION
+    request: dict[str, Any]
+    """All that the result depends on, by the name that the user knows it by."""
+    command: str
+    plan: Plan | None = None
+    outcome: Outcome | None = None
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.work = path / _WORK
+        self.checkpoint = self.work / "state.safetensors"
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Take the folder for this process. The system frees the lock if the process is killed."""
+        is_new = not self.path.exists()
+        self._check_is_ours()
+        check_writable_folder(self.path, self.path)
+        self.path.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self.path / _LOCK, blocking=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise DragomanError(
+                f"Another run is training in {self.path}. Stop it, or choose another -o."
+            ) from None
+        try:
+            for place in (self.path, self.work):
+                remove_drafts(place)
+            yield
+        finally:
+            self._tidy(lock, is_new)
+
+    def begin(self, asked: RunRecord) -> RunRecord:
+        """The record to go on from: the stored one if this is the same run, or a new one."""
+        stored = self.read() if (self.path / RECORD).exists() else None
+        if stored and (stored.outcome or self.checkpoint.exists()):
+            self._check_is_same(stored, asked)
+            return stored
+        self.write(asked)
+        self.clear_work()
+        self.work.mkdir()
+        return asked
+
+    def read(self) -> RunRecord:
+        return read_record(self.path / RECORD, RunRecord, str(self.path))
+
+    def write(self, record: RunRecord) -> None:
+        write_record(self.path / RECORD, record)
+
+    def clear_work(self) -> None:
+        shutil.rmtree(self.work, ignore_errors=True)
+
+    def _check_is_ours(self) -> None:
+        if self.path.exists() and not self.path.is_dir():
+            raise DragomanError(f"Cannot write {self.path}: it is a file. Name a folder.")
+        with suppress(DragomanError):
+            self.read()
+            return
+        if others := self._contents():
+            raise DragomanError(
+                f"{self.path} holds something else ({min(others)}), and is left alone. Choose a new or empty folder."
+            )
+
+    def _check_is_same(self, stored: RunRecord, asked: RunRecord) -> None:
+        keys = [
+            key for key in stored.request | asked.request if stored.request.get(key) != asked.request.get(key)
+        ]
+        if keys:
+            changes = "; ".join(_change(key, stored.request.get(key), asked.request.get(key)) for key in keys)
+            state = "a finished" if stored.outcome else "an unfinished"
+            raise DragomanError(
+                f"{self.path} holds {state} run that differs from this one: {changes}.\n"
+                "Repeat its command, or choose another -o."
+            )
+
+    def _contents(self) -> set[str]:
+        names = {entry.name for entry in self.path.glob("*")}
+        return {name for name in names if name not in _LITTER and not name.endswith(".draft")}
+
+    def _tidy(self, lock: Any, is_new: bool) -> None:
+        """A run that failed before it had trained anything leaves nothing behind."""
+        if self._contents() <= {RECORD, _WORK} and not self.checkpoint.exists():
+            self.clear_work()
+            (self.path / RECORD).unlink(missing_ok=True)
+        lock.release()
+        if is_new and not self._contents():
+            shutil.rmtree(self.path, ignore_errors=True)
+
+
+def fingerprints(files: Iterable[Path]) -> list[dict[str, str]]:
+    return [{"name": path.name, "content": _fingerprint(path)} for path in files]
+
+
+def _fingerprint(path: Path) -> str:
+    """A digest of the whole file, or past 256 MB, of its size and of blocks spread over it."""
+    if not path.is_file():
+        return "a pipe"
+    size = path.stat().st_size
+    digest = hashlib.sha256(str(size).encode())
+    with path.open("rb") as file:
+        for place in range(0, size, max(_BLOCK, size // _BLOCKS_READ)):
+            file.seek(place)
+            digest.update(file.read(_BLOCK))
+    return digest.hexdigest()[:32]
+
+
+def _change(key: str, old: Any, new: Any) -> str:
+    if isinstance(old, list) and isinstance(new, list):
+        if [file["name"] for file in old] == [file["name"] for file in new]:
+            changed = [file["name"] for file, former in zip(new, old, strict=True) if file != former]
+            return f"the content of {', '.join(changed)} has changed"
+    return f"{key} was {_shown(old)}, and is now {_shown(new)}"
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(file["name"] for file in value)
+    return "not given" if value is None else str(value)

@@ -1,0 +1,58 @@
+"""One sentence in, the model's own hypotheses out, with nothing checked or repaired."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from dragoman.alignment.extraction import extract
+from dragoman.alignment.links import Link
+from dragoman.alignment.words import Side, token_attention, word_attention
+from dragoman.engines.engine import Engine, Hypothesis, Ids, Search
+from dragoman.models.config import Direction
+from dragoman.models.model import Model
+
+
+@dataclass(frozen=True)
+class Draft:
+    source: str
+    text: str
+    hypothesis: Hypothesis
+
+
+class BareTranslator:
+    def __init__(self, model: Model, direction: Direction, engine: Engine) -> None:
+        self.model, self.direction, self.engine = model, direction, engine
+        self.lead = model.lead(direction)
+
+    def source_ids(self, sentence: str) -> Ids:
+        return [*self.lead, *self.model.source.encode(sentence), self.model.source.end]
+
+    def fits(self, sentence: str) -> bool:
+        return len(self.source_ids(sentence)) <= self.model.config.max_source_tokens
+
+    def translate(
+        self,
+        sentences: Sequence[str],
+        search: Search,
+        attention: bool = False,
+        prefixes: Sequence[Ids] | None = None,
+    ) -> list[list[Draft]]:
+        sources = [self.source_ids(sentence) for sentence in sentences]
+        return [
+            [Draft(sentence, self.model.target.decode(one.ids), one) for one in best]
+            for sentence, best in zip(
+                sentences, self.engine.search(sources, search, attention, prefixes), strict=True
+            )
+        ]
+
+    def links(self, draft: Draft) -> list[Link]:
+        """The word links of a draft that was made with attention; none if the model has none."""
+        model, attention = self.model, draft.hypothesis.attention
+        if attention is None or model.heads is None:
+            return []
+        source = Side.of(draft.source, model.source.cut(draft.source))
+        target = Side.of(draft.text, model.target.pieces_of(draft.hypothesis.ids))
+        words = word_attention(token_attention(attention, len(self.lead), model.heads.step), source, target)
+        return [
+            Link(source.words[i], target.words[j], weight)
+            for i, j, weight in extract(words, source.word_texts, target.word_texts)
+        ]
