@@ -1,0 +1,110 @@
+"""Does a document ten times as long take about ten times as long?
+
+    python benchmarks/documents.py [--sentences 2000] [--model google-t5/t5-small]
+
+Without a model, a stand-in that writes in capitals leaves only the documents' own cost. Each format is
+timed with a sentence to a paragraph, and with all the sentences in one paragraph.
+"""
+
+import argparse
+import io
+import re
+import time
+import zipfile
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from dragoman.alignment.links import Link
+from dragoman.documents.translate import FORMATS, translate_document
+from dragoman.translation.results import Passage, Translation
+
+WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+MAIN_PART = "application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"
+RUN = '<w:r><w:rPr>{}</w:rPr><w:t xml:space="preserve">{}</w:t></w:r>'.format
+
+# For each format: a sentence, a paragraph and a document. N is a number, so that no sentence recurs.
+SHAPES = {
+    "lines": ("The red car N is very fast. ", "BODY\n", "BODY"),
+    "text": ("The red car N\nis very fast. ", "BODY\n\n", "BODY"),
+    "html": ('The <b>red</b> car N is <a href="/x">very fast</a>.\n', "<p>BODY</p>", "<html>BODY</html>"),
+    "markdown": ("The **red** car `N` is [very fast](/x).\n", "BODY\n", "BODY"),
+    "srt": ("The <i>red</i> car N\nis very fast.\n", "1\n00:00:01,000 --> 00:00:02,000\nBODY\n", "BODY"),
+    "vtt": ("The <i>red</i> car N\nis very fast.\n", "00:01.000 --> 00:02.000\nBODY\n", "WEBVTT\n\nBODY"),
+    "po": ("The <b>red</b> car N is %s. ", '#, c-format\nmsgid "BODY"\nmsgstr ""\n\n', "BODY"),
+    "xliff": (
+        'The <g id="gN">red</g> car N is <x id="xN"/>. ',
+        "<trans-unit><source>BODY</source></trans-unit>",
+        "<xliff><file>BODY</file></xliff>",
+    ),
+    "docx": (
+        RUN("", "The ") + RUN("<w:b/>", "red") + RUN("", " car N is very fast. "),
+        "<w:p>BODY</w:p>",
+        f'<w:document xmlns:w="{WORD}"><w:body>BODY</w:body></w:document>',
+    ),
+}
+
+
+class Capitals:
+    source_language, target_language = "en", "fr"
+
+    def translate_detailed(self, texts: Iterable[Any], *, align: bool = False) -> Iterator[Translation]:
+        for passage in texts:
+            yield self._translate(passage, align)
+
+    def _translate(self, passage: Passage, align: bool) -> Translation:
+        def links(pattern: str) -> tuple[Link, ...]:
+            return tuple(Link(match.span(), match.span()) for match in re.finditer(pattern, passage.text))
+
+        return Translation(
+            passage.text,
+            passage.text.upper(),
+            alignment=links(r"\w+|\S") if align else None,
+            sentences=links(r"\S[^.\n]*\.?"),
+            kept=passage.keep,
+        )
+
+
+def document(format: str, count: int, one_paragraph: bool) -> bytes:
+    sentence, paragraph, whole = SHAPES[format]
+    sentences = [sentence.replace("N", str(number)) for number in range(count)]
+    bodies = ["".join(sentences)] if one_paragraph else sentences
+    text = whole.replace("BODY", "".join(paragraph.replace("BODY", body) for body in bodies))
+    if format != "docx":
+        return text.encode()
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        main = f'<Override PartName="/word/document.xml" ContentType="{MAIN_PART}"/>'
+        archive.writestr("[Content_Types].xml", f"<Types>{main}</Types>")
+        archive.writestr("word/document.xml", text)
+    return buffer.getvalue()
+
+
+def seconds(translator: Any, format: str, data: bytes) -> float:
+    start = time.process_time()
+    translate_document(translator, data, name="benchmark", format=format)
+    return time.process_time() - start
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--sentences", type=int, default=2000, help="in the shorter document")
+    parser.add_argument("--model", help="an English to French model, run on one thread")
+    parser.add_argument("--formats", nargs="+", default=list(FORMATS), choices=list(FORMATS))
+    arguments = parser.parse_args()
+    translator: Any = Capitals()
+    if arguments.model:
+        from dragoman import Translator
+
+        translator = Translator.load(arguments.model, "en", "fr", threads=1)
+    sizes = (arguments.sentences, 10 * arguments.sentences)
+    print(f"| Format | Paragraphs | {sizes[0]:,} sentences, CPU s | {sizes[1]:,} | Ratio |")
+    print("|---|---|---|---|---|")
+    for format in arguments.formats:
+        seconds(translator, format, document(format, 1, False))  # Imports are not part of the cost.
+        for one_paragraph in (False, True):
+            short, long = (seconds(translator, format, document(format, n, one_paragraph)) for n in sizes)
+            shape = "one" if one_paragraph else "many"
+            print(f"| {format} | {shape} | {short:.2f} | {long:.2f} | {long / short:.1f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,67 @@
+"""Reading a textual document, and writing its translation in an encoding that can hold it."""
+
+import codecs
+import re
+
+from dragoman.documents.job import Job
+from dragoman.text.decoding import decode
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+
+
+class TextFile:
+    def __init__(self, data: bytes, job: Job, declared: str | None = None) -> None:
+        """`declared` is the encoding that the file itself names, if any."""
+        self._job = job
+        declared = _code_page(declared) if declared and not _is_plainly_unicode(data) else None
+        language = job.translator.source_language
+        decoded = decode(data, job.name, job.encoding or declared, [language] if language else [])
+        self.text, self.encoding, self._bom = decoded.text, decoded.encoding, decoded.bom
+        self._is_certain = bool(job.encoding or declared) or self.encoding.startswith("utf")
+        if "\0" in self.text:
+            raise job.refuse("it is a binary file, not text.")
+        first_end = re.search(r"\r\n?|\n", self.text)
+        self.line_end = first_end[0] if first_end else "\n"
+
+    def fits(self, text: str) -> bool:
+        """Whether the file's own encoding will do. A guess may be wrong about letters that it never saw."""
+        if not self._is_certain:
+            return all(character.isascii() for character in set(text) - set(self.text))
+        try:
+            text.encode(self.encoding)
+        except UnicodeEncodeError:
+            return False
+        return True
+
+    def encode(self, text: str) -> bytes:
+        if self.fits(text):
+            return self._bom + text.encode(self.encoding)
+        self._job.warn("", f"The original is in {self.encoding}, but the translation is written in UTF-8.")
+        return text.encode()
+
+    def encode_with_references(self, text: str) -> bytes:
+        """For markup, which can spell any character by its number."""
+        return self._bom + text.encode(self.encoding, "xmlcharrefreplace")
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines with their ends. Unlike str.splitlines, this does not cut at U+2028 or a form feed."""
+    return _LINE.findall(text)
+
+
+def _is_plainly_unicode(data: bytes) -> bool:
+    """Editors change a file's encoding and leave its declaration behind."""
+    try:
+        return not data.decode().isascii()
+    except UnicodeDecodeError:
+        return data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+
+
+def _code_page(label: str) -> str | None:
+    """The codec for a label, unless it is unknown or Unicode, which the bytes tell more reliably."""
+    try:
+        b"a".decode(label, "replace")
+    except (LookupError, ValueError):
+        return None
+    codec = codecs.lookup(label).name
+    return None if codec.startswith("utf") else codec
