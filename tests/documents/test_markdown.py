@@ -25,6 +25,7 @@ render = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
             "> - one\r\n>   two  \r\n>   Three\\\r\nFour\r\n",
             "> - ONE\r\n>   TWO  \r\n>   THREE\\\r\nFOUR\r\n",
         ),
+        ("---\ra: b\r---\rone\rtwo\r", "---\ra: b\r---\rONE\rTWO\r"),
         ("1. a\n\t- [x] b\n", "1. A\n\t- [x] B\n"),
         ("a[^n] b\n\n[^n]: note\n\n    more\n", "A[^n] B\n\n[^n]: NOTE\n\n    MORE\n"),
         ("> [!NOTE]\n> a $x_i$ b :tada: {{ y }}", "> [!NOTE]\n> A $x_i$ B :tada: {{ y }}"),

@@ -10,11 +10,11 @@ from markdown_it.token import Token
 from dragoman.documents.html import Page
 from dragoman.documents.job import Job
 from dragoman.documents.markdown_inline import Inline
-from dragoman.documents.markdown_parser import parser
+from dragoman.documents.markdown_parser import block_parser
 from dragoman.documents.marks import MAX_DEPTH, TooDeep
 from dragoman.documents.textfile import TextFile, split_lines
 
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\r?\n(?![ \t]*\r?\n)(?:.*\n)*?(?:\1|\.\.\.)[ \t]*\r?(?:\n|\Z)")
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?![ \t]*\n)(?:.*\n)*?(?:\1|\.\.\.)[ \t]*(?:\n|\Z)")
 _FOOTNOTE = re.compile(r"(?m)^( {0,3})\[\^[^\]\s]+\]:[ \t]*")
 
 
@@ -55,7 +55,7 @@ class _Locator:
         self._environment: dict[str, object] = {}
 
     def places(self) -> Iterator[_Place]:
-        tokens = parser().parse(self._parseable(), self._environment)
+        tokens = block_parser().parse(self._parseable(), self._environment)
         if any(token.level >= MAX_DEPTH - 1 for token in tokens):
             raise TooDeep
         for previous, token in zip([None, *tokens], tokens, strict=False):
@@ -69,9 +69,9 @@ class _Locator:
 
     def _parseable(self) -> str:
         """The same lines with front matter blanked, and footnotes as list items, which nest as they do."""
-        front = _FRONT_MATTER.match(self._text)
-        body = self._text[front.end() :] if front else self._text
-        return "\n" * (front[0].count("\n") if front else 0) + _FOOTNOTE.sub(r"\1-   ", body)
+        text = re.sub(r"\r\n?", "\n", self._text)
+        front = match[0] if (match := _FRONT_MATTER.match(text)) else ""
+        return "\n" * front.count("\n") + _FOOTNOTE.sub(r"\1-   ", text[len(front) :])
 
     def _find(self, token: Token, is_cell: bool) -> list[tuple[int, int]]:
         assert token.map

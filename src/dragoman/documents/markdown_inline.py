@@ -9,7 +9,7 @@ from markdown_it.token import Token
 
 from dragoman.documents import html, html_elements, html_tokens, marks
 from dragoman.documents.job import Segment
-from dragoman.documents.markdown_parser import parser
+from dragoman.documents.markdown_parser import inline_parser
 from dragoman.documents.markdown_writer import ADDRESS, write_inline
 from dragoman.documents.marks import Atom, Break, Edge, Node, Point, Tag
 
@@ -46,7 +46,7 @@ class Inline:
         self.segments[0].nodes = marks.nest(self._items(self._parse(text)), _pair)
 
     def _parse(self, text: str) -> list[Token]:
-        return parser().inline.parse(text, parser(), self._environment, [])
+        return inline_parser().inline.parse(text, inline_parser(), self._environment, [])
 
     def _items(self, tokens: Sequence[Token]) -> Iterator[Node | Edge]:
         links: list[Token] = []

@@ -11,6 +11,8 @@ from dragoman.documents.marks import MAX_DEPTH
 
 Rule = Callable[[StateInline, bool], bool]
 
+_NESTED_BRACKETS = 20  # Deeper ones are read as text. Each level costs the parser another pass.
+
 # Syntax that CommonMark leaves to the tools built on it: maths, templates, wiki links, bare addresses.
 _EXTENSION = regex.compile(
     r"(?P<point>\[\^[^\[\]\s]++\]|^\[[ xX]\](?= )|^\[![A-Za-z]++\]|^(?:!!!|\?\?\?\+?|:::++) ?[\w{}-]*+"
@@ -20,10 +22,18 @@ _EXTENSION = regex.compile(
 )
 
 
+def _dialect(max_nesting: int) -> MarkdownIt:
+    return MarkdownIt("commonmark", {"maxNesting": max_nesting}).enable(["table", "strikethrough"])
+
+
 @cache
-def parser() -> MarkdownIt:
-    markdown = MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH}).enable(["table", "strikethrough"])
-    markdown.disable(["inline", "text_join"])  # Blocks first. Each inline text is parsed when it is read.
+def block_parser() -> MarkdownIt:
+    return _dialect(MAX_DEPTH).disable(["inline", "text_join"])
+
+
+@cache
+def inline_parser() -> MarkdownIt:
+    markdown = _dialect(_NESTED_BRACKETS)
     markdown.inline.ruler.before("backticks", "extension", _extension)
     for name in ("backticks", "link", "image", "autolink", "newline", "escape", "html_inline"):
         markdown.inline.ruler.at(name, _recording(getattr(rules_inline, name.removesuffix("s"))))
