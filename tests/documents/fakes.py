@@ -2,6 +2,7 @@
 
 import codecs
 import random
+from dataclasses import replace
 
 import regex
 
@@ -120,8 +121,13 @@ class Careless(Identity):
         chosen = [link for link in links if self.random.random() < 0.5]
         return [Link(link.source, self.random.choice(links).target, self.random.random()) for link in chosen]
 
-    def kept(self, spans):
-        return [span if self.random.random() < 0.5 else None for span in spans]
+    def _translate(self, passage, align):
+        result = super()._translate(passage, align)
+        kept = tuple(span if self.random.random() < 0.5 else None for span in result.kept)
+        text = list(result.translation)
+        for start, end in set(result.kept) - set(kept):
+            text[start:end] = "z" * (end - start)
+        return replace(result, translation="".join(text), kept=kept)
 
 
 class Scripted(Identity):

@@ -61,6 +61,12 @@ def test_a_link_is_never_split():
     assert "<i>voiture</i>" in out
 
 
+def test_an_anchor_around_a_space_stays_out_of_links():
+    out = through(Reversing(), 'one<a id="x"> </a>two <a href="y">three four five six</a>', "html")
+    assert '<a href="y">six five four three</a>' in out
+    assert out.count('<a id="x"> </a>') == 1
+
+
 def test_without_links_a_name_is_found_by_its_spelling():
     document = translate_document(Scripted("Oslo me plaît"), b"I like <b>Oslo</b>", name="a.html")
     assert (document.content.decode(), document.warnings) == ("<b>Oslo</b> me plaît", [])
@@ -88,6 +94,14 @@ def test_a_lost_piece_is_put_back_with_a_warning():
     )
     assert document.content == b"Lancez <code>ls</code> maintenant"
     assert "left out “ls”" in document.warnings[0]
+
+
+def test_a_piece_that_was_copied_but_not_reported_is_not_doubled():
+    class Unguarded(Reversing):
+        def kept(self, spans):
+            return [None] * len(spans)
+
+    assert through(Unguarded(), "Run <code>ls</code> also", "html") == "also <code>ls</code> Run"
 
 
 def test_kept_pieces_move_with_the_sentence():

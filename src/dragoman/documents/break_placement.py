@@ -31,7 +31,8 @@ def place_breaks(flat: Flat, target: Counterparts) -> Iterator[tuple[Mark, range
         elif flat.text[previous_end:start].strip():
             unit = _wrap_at(start, range(earliest, limit), target)
         else:
-            unit = earliest
+            spaces = min(start - previous_end, target.spaces(earliest, step=1) - 1)
+            unit = min(earliest + max(spaces, 0), max(limit, earliest))
         has_space = unit < limit and target.unit_text(unit) in (" ", "\n")
         earliest, previous_end = unit + has_space, end
         if unit < limit or not _is_mere_wrap(mark):

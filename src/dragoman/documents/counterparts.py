@@ -28,6 +28,7 @@ class Counterparts:
         links = _cut_links(result, sorted(set(mark_edges)))
         self.cuts = self._cut([*links, *self.sentences], kept)
         self.size = len(self.cuts) - 1
+        self.atom_sources = {self.boundary(link.target[0]): link.source[0] for link in kept}
         self.links = sorted([*_outside(links, kept), *kept], key=lambda link: link.source)
         self.links_of: list[list[Link]] = [[] for _ in range(self.size)]
         for link in self.links:

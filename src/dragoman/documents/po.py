@@ -70,7 +70,7 @@ def _plural_rule(plural_forms: str) -> tuple[int, int, bool] | None:
     try:
         form: Callable[[int], int] = gettext.c2py(match[2].strip())
         return int(match[1]), form(1), any(form(n) == form(1) for n in range(2, 200))
-    except (ValueError, ArithmeticError, SyntaxError):
+    except (ValueError, ArithmeticError, SyntaxError, RecursionError):
         return None
 
 

@@ -7,7 +7,7 @@ from itertools import groupby
 
 import regex
 
-from dragoman.alignment.links import Link
+from dragoman.alignment.links import Link, Span
 from dragoman.documents.break_placement import place_breaks
 from dragoman.documents.counterparts import Counterparts
 from dragoman.documents.flat import Flat
@@ -54,7 +54,12 @@ class Projection:
     def _place_breaks(self) -> None:
         for mark, units in place_breaks(self._flat, self._target):
             self._anchors.update(zip(self._flat.spans[mark], (units.start, units.stop), strict=True))
-            if units:
+            home = self._tags.homes[self._flat.parents[mark]]
+            if isinstance(mark, Tag) and self._path(units.start) != home:
+                # A link around nothing but a space must not end up inside another link.
+                boundary, path = self._room(units.start, 0, home)
+                self._between[boundary].append((path, mark))
+            elif units:
                 self._standing[units.start] = mark
             else:
                 self._between[units.start].append((self._shared_path(units.start), mark))
@@ -139,13 +144,35 @@ def _writable(result: Translation, flat: Flat, kept: Iterable[Link]) -> Translat
 
 
 def _kept_links(flat: Flat, result: Translation) -> dict[Atom, Link]:
+    """Where each atom is. With the guards off it is not reported, but the model may well have copied it."""
     links: dict[Atom, Link] = {}
-    taken: set[int] = set()
+    free = list(result.translation)
+
+    def take(atom: Atom, start: int, end: int) -> None:
+        if start < end and "\0" not in free[start:end]:
+            free[start:end] = "\0" * (end - start)
+            links[atom] = Link(flat.spans[atom], (start, end), _KEPT_WEIGHT)
+
     for atom, span in zip(flat.atoms, result.kept, strict=False):
-        if span and span[0] < span[1] and taken.isdisjoint(range(*span)):
-            taken.update(range(*span))
-            links[atom] = Link(flat.spans[atom], span, _KEPT_WEIGHT)
+        take(atom, *span or (0, 0))
+    rest, searched = "".join(free), dict.fromkeys((atom.stand_in for atom in flat.atoms), 0)
+    for atom in flat.atoms:
+        if atom not in links:
+            start, end = _find_whole(atom.stand_in, rest, searched[atom.stand_in])
+            searched[atom.stand_in] = end
+            take(atom, start, end)
     return links
+
+
+def _find_whole(piece: str, text: str, start: int) -> Span:
+    """The next occurrence that is not part of a longer word, or else an empty span at the end."""
+    while (start := text.find(piece, start)) >= 0:
+        end = start + len(piece)
+        joints = (text[max(start - 1, 0) : start] + piece[0], piece[-1] + text[end : end + 1])
+        if not any(len(joint) == 2 and joint.isalnum() for joint in joints):
+            return start, end
+        start += 1
+    return len(text), len(text)
 
 
 def _common(first: Path, second: Path) -> Path:

@@ -103,7 +103,7 @@ class TagPlacement:
         inside = certain.union(*(target.units(link.target) for link in target.links_within(span)))
         best, total = None, 0.0
         for unit in range(min(inside, default=0), max(inside, default=-1) + 1):
-            is_free = self.paths[unit] == around
+            is_free = self._is_free(unit, span, around)
             if best and (total < 0 or not is_free):
                 yield best
                 best = None
@@ -132,23 +132,28 @@ class TagPlacement:
             offset = target.text.find(words, *region)
             first, last = target.boundary(offset), target.boundary(offset + len(words))
             is_whole = (target.cuts[first], target.cuts[last]) == (offset, offset + len(words))
-            if is_whole and all(path == around for path in self.paths[first:last]):
+            if is_whole and all(self._is_free(unit, (start, end), around) for unit in range(first, last)):
                 return [range(first, last)]
         self.guessed.append(tag)
         first, last = sorted((target.by_links(start), target.by_links(end)))
         for reach in (0, 1, 2, 4, 8, 16):
-            if units := self._free_words(
-                range(max(first - reach, 0), min(last + reach, target.size)), around
-            ):
+            nearby = range(max(first - reach, 0), min(last + reach, target.size))
+            if units := self._free_words(nearby, (start, end), around):
                 return [units]
         return []
 
-    def _free_words(self, units: range, around: Path) -> range:
-        """The first run of these units that no other tag has, without the spaces at its ends."""
+    def _free_words(self, units: range, span: Span, around: Path) -> range:
+        """The first run of these units that the tag may have, without the spaces at its ends."""
         words: list[int] = []
         for unit in units:
-            if self.paths[unit] != around and words:
+            is_free = self._is_free(unit, span, around)
+            if words and not is_free:
                 break
-            if self.paths[unit] == around and not self._target.unit_text(unit).isspace():
+            if is_free and not self._target.unit_text(unit).isspace():
                 words.append(unit)
         return range(words[0], words[-1] + 1) if words else range(0)
+
+    def _is_free(self, unit: int, span: Span, around: Path) -> bool:
+        """Not another tag's, nor an atom from outside: that may be a link, and links do not nest."""
+        atom = self._target.atom_sources.get(unit)
+        return self.paths[unit] == around and (atom is None or span[0] <= atom < span[1])
