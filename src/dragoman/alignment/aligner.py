@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -41,6 +42,11 @@ class Alignment:
             links,
             too_long,
         )
+
+    def to_json(self) -> dict[str, Any]:
+        texts = {"source": self.source, "target": self.target}
+        words = {"source_words": self.source_words, "target_words": self.target_words}
+        return texts | words | {"links": self.pairs, "alignment": [link.to_json() for link in self.links]}
 
     def pharaoh(self) -> str:
         return " ".join(f"{i}-{j}" for i, j in self.pairs)

@@ -1,14 +1,74 @@
-"""From attention between words to links."""
+"""From attention between words to links.
+
+Each pair of words gets a few clues, and a logistic model weighs them: a very small alignment head.
+No clue belongs to one language. Matrices are [target words, source words].
+"""
+
+import unicodedata
+from collections.abc import Sequence
 
 import numpy as np
 
-
-def link_strengths(attention: np.ndarray) -> np.ndarray:
-    return attention / np.maximum(attention.max(-2, keepdims=True, initial=0), 1e-9) * (attention > 0.05)
+# Fitted on the gold links of the Hansards trial set, by `benchmarks/alignment.py fit`.
+WEIGHTS = {
+    "always": -8.1,
+    "share of the target word's attention": 3.8,
+    "share of the source word's attention": 5.2,
+    "strong diagonal neighbours": 1.2,
+    "strong links nearby": 0.5,
+    "spelt alike": 3.2,
+    "punctuation with a word": -4.6,
+}
+_STEM = 4
 
 
 def extract(
-    attention: np.ndarray, source_words: list[str], target_words: list[str], reverse: np.ndarray | None = None
+    attention: np.ndarray,
+    source_words: Sequence[str],
+    target_words: Sequence[str],
+    reverse: np.ndarray | None = None,
 ) -> list[tuple[int, int, float]]:
-    strengths = link_strengths(attention)
-    return [(i, j, float(attention[j, i])) for i, j in np.argwhere(strengths.T >= 0.8).tolist()]
+    """(source word, target word, probability) for each link. `reverse` is from a model of the other direction."""
+    if not attention.size:
+        return []
+    weights = np.array(list(WEIGHTS.values()))
+    odds = clues(attention, source_words, target_words) @ weights
+    if reverse is not None:
+        odds = (odds + (clues(reverse, target_words, source_words) @ weights).T) / 2
+    return [(i, j, float(1 / (1 + np.exp(-odds[j, i])))) for i, j in np.argwhere(odds.T > 0).tolist()]
+
+
+def clues(attention: np.ndarray, source_words: Sequence[str], target_words: Sequence[str]) -> np.ndarray:
+    """[target words, source words, clues], in the order of WEIGHTS."""
+    a = attention.astype(np.float64) + 1e-9
+    of_target, of_source = (a / np.linalg.norm(a, axis=axis, keepdims=True) for axis in (1, 0))
+    # Near 1 where two words are each other's first choice. Links come in runs, so these vouch for neighbours.
+    strong = np.pad((a * a / a.max(1, keepdims=True) / a.max(0)) ** 2, 2)
+
+    def neighbours(*offsets: tuple[int, int]) -> np.ndarray:
+        return np.sum(
+            [strong[2 + down :, 2 + right :][: len(a), : a.shape[1]] for down, right in offsets], axis=0
+        )
+
+    diagonal = neighbours((-1, -1), (1, 1))
+    nearby = neighbours(*((down, right) for down in (-2, -1, 1, 2) for right in (-2, -1, 1, 2)))
+    source_stems, target_stems = np.array(_stems(source_words)), np.array(_stems(target_words))[:, None]
+    alike = (source_stems == target_stems) & (source_stems != "")
+    mixed = _is_word(source_words) != _is_word(target_words)[:, None]
+    return np.stack([np.ones_like(a), of_target, of_source, diagonal, nearby, alike, mixed], axis=-1)
+
+
+def _stems(words: Sequence[str]) -> list[str]:
+    """How words begin, without case or accents. Short ones get none: "on" and "a" are false friends."""
+    bare = (
+        "".join(c for c in unicodedata.normalize("NFD", word.casefold()) if not unicodedata.combining(c))
+        for word in words
+    )
+    return [
+        "" if word.isalpha() and len(word) < _STEM else word[:_STEM] if word.isalpha() else word
+        for word in bare
+    ]
+
+
+def _is_word(words: Sequence[str]) -> np.ndarray:
+    return np.array([any(map(str.isalnum, word)) for word in words])

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from dragoman import __version__
+from dragoman.cli.align import align
 from dragoman.cli.corpus import corpus
 from dragoman.cli.evaluate import evaluate
 from dragoman.cli.export import export
@@ -23,6 +24,7 @@ app = typer.Typer(
 app.command()(train)
 app.command()(translate)
 app.command()(evaluate)
+app.command()(align)
 app.command()(info)
 app.command()(export)
 app.command()(corpus)

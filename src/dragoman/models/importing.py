@@ -11,7 +11,7 @@ from dragoman.models.t5 import T5Importer
 from dragoman.models.tensor_files import read_tensors, weight_files
 
 # Chosen on the gold links of the Hansards trial set by benchmarks/alignment.py.
-_SHIPPED_HEADS = {"google-t5/t5-small": AlignmentHeads(layer=2, heads=(0, 1, 2, 3), step="input")}
+_SHIPPED_HEADS = {"google-t5/t5-small": AlignmentHeads(layer=1, heads=(5, 6), step="input")}
 
 
 def import_checkpoint(folder: Path, name: str, heads_file: Path) -> Model:
