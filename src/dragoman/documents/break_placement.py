@@ -14,6 +14,7 @@ from dragoman.documents.marks import Break, Mark
 
 _REACH = 12  # In units.
 _PAUSE_BONUS = 10  # In characters: how far a break will move to follow punctuation as it did before.
+_UNSPACED = regex.compile(UNSPACED)
 _PAUSE = regex.compile(r"[\p{Terminal_Punctuation}…—]")
 
 
@@ -64,7 +65,7 @@ def _can_wrap(unit: int, target: Counterparts) -> bool:
     if here in (" ", "\n"):
         # French sets a space before some of its punctuation, and inside its quotation marks.
         return before != "«" and after not in ("!", "?", ":", ";", "»", "%")
-    return regex.match(UNSPACED, here) is not None
+    return _UNSPACED.match(here) is not None
 
 
 def _is_mere_wrap(mark: Mark) -> bool:

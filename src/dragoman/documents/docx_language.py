@@ -4,31 +4,17 @@ from lxml import etree
 
 from dragoman.documents.docx_paragraphs import Element, word
 from dragoman.documents.job import Job
+from dragoman.documents.marks import name_set
 from dragoman.text import languages
 from dragoman.text.xml import local_name
 
 # The schema fixes the order of properties. These are the ones that follow those that we set.
 _FOLLOWERS = {
-    "rtl": ["cs", "em", "lang", "eastAsianLayout", "specVanish", "oMath", "rPrChange"],
-    "bidi": [
-        "adjustRightInd",
-        "snapToGrid",
-        "spacing",
-        "ind",
-        "contextualSpacing",
-        "mirrorIndents",
-        "suppressOverlap",
-        "jc",
-        "textDirection",
-        "textAlignment",
-        "textboxTightWrap",
-        "outlineLvl",
-        "divId",
-        "cnfStyle",
-        "rPr",
-        "sectPr",
-        "pPrChange",
-    ],
+    "rtl": name_set("cs em lang eastAsianLayout specVanish oMath rPrChange"),
+    "bidi": name_set(
+        "adjustRightInd snapToGrid spacing ind contextualSpacing mirrorIndents suppressOverlap jc "
+        "textDirection textAlignment textboxTightWrap outlineLvl divId cnfStyle rPr sectPr pPrChange"
+    ),
 }
 
 

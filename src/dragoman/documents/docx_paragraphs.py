@@ -15,17 +15,15 @@ from lxml import etree
 
 from dragoman.documents import marks
 from dragoman.documents.job import Segment
-from dragoman.documents.marks import Atom, Break, Edge, Node, Point, Tag
+from dragoman.documents.marks import Atom, Break, Edge, Node, Point, Tag, name_set
 from dragoman.text.xml import local_name
 
 Element: TypeAlias = etree._Element
 
-_CONTAINERS = frozenset(
-    ["hyperlink", "ins", "moveTo", "smartTag", "customXml", "sdt", "fldSimple", "dir", "bdo"]
-)
-_PROPERTIES = frozenset(["pPr", "smartTagPr", "customXmlPr"])
+_CONTAINERS = name_set("hyperlink ins moveTo smartTag customXml sdt fldSimple dir bdo")
+_PROPERTIES = name_set("pPr smartTagPr customXmlPr")
 _RANGES = {f"{kind}{end}": kind for kind in ("bookmark", "commentRange", "perm") for end in ("Start", "End")}
-_STALE = frozenset(["proofErr", "lastRenderedPageBreak", "softHyphen"])
+_STALE = name_set("proofErr lastRenderedPageBreak softHyphen")
 _INVISIBLE_PROPERTIES = frozenset({"lang", "noProof"})
 # Other fields show what Word computes: a page number, a date, a citation.
 _FIELDS_WITH_TEXT = ("HYPERLINK", "TOC", "REF", "FORMTEXT")
@@ -114,7 +112,7 @@ def _style(run: Element) -> _Style:
 def _run_item(element: Element, style: _Style) -> Node | Edge:
     name, piece = local_name(element), _Piece(element, style)
     if name == "t" and (("vanish",),) not in style.look:
-        return Tag(style, [(element.text or "").translate({9: " ", 10: " ", 13: " "})], divisible=True)
+        return Tag(style, [(element.text or "").translate(marks.BREAKS_AS_SPACES)], divisible=True)
     if name == "noBreakHyphen":
         return Tag(style, ["\u2011"], divisible=True)
     if name in ("tab", "ptab", "br", "cr"):

@@ -15,6 +15,7 @@ from dragoman.documents.marks import Atom, Break, Edge, Node, Point, Tag
 from dragoman.documents.textfile import TextFile
 
 _CHARSET = regex.compile(rb"""(?i)<(?:meta\s[^>]*?charset|\?xml\s[^>]*?encoding)\s*=\s*["']?([\w.:-]+)""")
+_SPACE = regex.compile(r"[ \t\r\n\f]+")
 _TEMPLATE_CODE = regex.compile(r"(\{\{[^{}]*+\}\}|\{%[^{}]*?%\})")
 
 
@@ -87,7 +88,7 @@ class Page:
 
 
 def collapse_space(text: str) -> str:
-    return regex.sub(r"[ \t\r\n\f]+", " ", text)
+    return _SPACE.sub(" ", text)
 
 
 def _items(token: Token, translates: bool) -> Iterator[Node | Edge]:
@@ -105,10 +106,8 @@ def _wrapped_text(raw: str) -> Iterator[Node]:
     for node in marks.with_breaks(raw):
         if isinstance(node, Break):
             yield Break(node.markup, ends_sentence=False)
-        elif (text := unescape(str(node))) and regex.search(r"[\t\r\n]", text):
-            yield collapse_space(text)
         else:
-            yield text
+            yield unescape(str(node)).translate(marks.BREAKS_AS_SPACES)
 
 
 def inline_item(token: Token) -> Node | Edge:

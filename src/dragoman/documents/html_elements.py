@@ -5,81 +5,23 @@ from dataclasses import dataclass
 
 from dragoman.documents import marks
 from dragoman.documents.html_tokens import Token
+from dragoman.documents.marks import name_set
 from dragoman.text import languages
 
 _MAX_OPEN_ELEMENTS = 512  # Browsers stop nesting here too.
 
-STYLES = frozenset(["b", "big", "em", "font", "i", "s", "small", "strike", "strong", "tt", "u", "mark"])
-CODE = frozenset(["code", "kbd", "samp", "var"])
-PICTURES = frozenset(["img", "input", "embed", "svg", "math"])
-INLINE = frozenset(
-    [
-        "a",
-        "abbr",
-        "acronym",
-        "bdi",
-        "bdo",
-        "br",
-        "cite",
-        "data",
-        "del",
-        "dfn",
-        "ins",
-        "label",
-        "nobr",
-        "picture",
-        "q",
-        "rb",
-        "ruby",
-        "source",
-        "span",
-        "sub",
-        "sup",
-        "time",
-        "wbr",
-    ]
+STYLES = name_set("b big em font i s small strike strong tt u mark")
+CODE = name_set("code kbd samp var")
+PICTURES = name_set("img input embed svg math")
+INLINE = name_set(
+    "a abbr acronym bdi bdo br cite data del dfn ins label nobr picture q rb ruby source span sub sup "
+    "time wbr"
 ).union(STYLES, CODE, PICTURES)
-_UNTRANSLATED = (
-    frozenset(["script", "style", "pre", "textarea", "xmp", "iframe", "noembed", "noframes", "svg", "math"])
-    | CODE
-)
+_UNTRANSLATED = name_set("script style pre textarea xmp iframe noembed noframes svg math") | CODE
 
-_ENDS_PARAGRAPH = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "details",
-        "div",
-        "dl",
-        "fieldset",
-        "figure",
-        "footer",
-        "form",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "header",
-        "hr",
-        "main",
-        "nav",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "table",
-        "ul",
-        "li",
-        "dd",
-        "dt",
-        "td",
-        "th",
-        "tr",
-    ]
+_ENDS_PARAGRAPH = name_set(
+    "address article aside blockquote details div dl fieldset figure footer form h1 h2 h3 h4 h5 h6 "
+    "header hr main nav ol p pre section table ul li dd dt td th tr"
 )
 # Elements whose end tag may be left out, and the start tags that imply it.
 _ENDED_BY = {
@@ -92,7 +34,7 @@ _ENDED_BY = {
     **dict.fromkeys(("td", "th"), frozenset({"td", "th", "tr", "tbody", "tfoot"})),
     **dict.fromkeys(("thead", "tbody"), frozenset({"tbody", "tfoot"})),
 }
-_META_TEXTS = frozenset(["description", "og:title", "og:description", "twitter:title", "twitter:description"])
+_META_TEXTS = name_set("description og:title og:description twitter:title twitter:description")
 
 
 @dataclass(frozen=True)

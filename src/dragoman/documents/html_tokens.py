@@ -10,26 +10,10 @@ from typing import Literal
 
 import regex
 
-VOID = frozenset(
-    [
-        "area",
-        "base",
-        "br",
-        "col",
-        "embed",
-        "frame",
-        "hr",
-        "img",
-        "input",
-        "link",
-        "meta",
-        "param",
-        "source",
-        "track",
-        "wbr",
-    ]
-)
-_RAW_TEXT = frozenset(["script", "style", "textarea", "title", "xmp", "iframe", "noembed", "noframes"])
+from dragoman.documents.marks import name_set
+
+VOID = name_set("area base br col embed frame hr img input link meta param source track wbr")
+_RAW_TEXT = name_set("script style textarea title xmp iframe noembed noframes")
 
 # As in browsers, markup that is never closed runs to the end. So no character is read twice.
 _MARKUP = regex.compile(

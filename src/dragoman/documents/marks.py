@@ -13,7 +13,9 @@ from dragoman.errors import DragomanError
 
 OBJECT = "\ufffc"
 MAX_DEPTH = 100
+BREAKS_AS_SPACES = str.maketrans("\t\r\n", "   ")
 _LONGEST_STAND_IN = 60
+_BREAK = regex.compile(r"((?<![ ])[ ]*+[\t\r\n][ \t\r\n]*+)")
 
 
 @dataclass(eq=False)
@@ -75,6 +77,11 @@ class Edge:
 class TooDeep(DragomanError):
     def __init__(self, limit: int = MAX_DEPTH) -> None:
         super().__init__(f"its markup is nested more than {limit} levels deep")
+
+
+def name_set(names: str) -> frozenset[str]:
+    """For the adapters' long lists of element names."""
+    return frozenset(names.split())
 
 
 def nest(items: Iterable[Node | Edge], pair: Callable[[Edge, list[Node], Edge], Node]) -> list[Node]:
@@ -140,7 +147,7 @@ def is_blank(node: Node) -> bool:
 def with_breaks(text: str, ends_sentence: bool | None = None) -> list[Node]:
     """Text whose line breaks and tabs, with the space around them, are marks that hold that space."""
     nodes: list[Node] = []
-    for index, piece in enumerate(regex.split(r"((?<![ ])[ ]*+[\t\r\n][ \t\r\n]*+)", text)):
+    for index, piece in enumerate(_BREAK.split(text)):
         if index % 2:
             is_wrap = piece.count("\n") == 1
             nodes.append(Break(piece, ends_sentence if is_wrap else True))

@@ -7,7 +7,7 @@ import regex
 
 from dragoman.documents import html_tokens, marks
 from dragoman.documents.job import Job, Segment
-from dragoman.documents.marks import Atom, Break, Edge, Node, Point, Tag
+from dragoman.documents.marks import Atom, Break, Edge, Node, Point, Tag, name_set
 
 _PRINTF = (
     r"%(?:\d+\$|\([^()]*+\))?[-+#0'{space}]*(?:\d+|\*(?:\d+\$)?)?(?:\.(?:\d+|\*(?:\d+\$)?)?)?"
@@ -15,30 +15,7 @@ _PRINTF = (
 )
 _OTHERS = r"%[<{]\w+[>}](?:[-\d.]*[sdf]\b)?|%L?\d+|\$\{\w+\}|\$[A-Za-z_]\w*|\{\{ ?[\w.]+ ?\}\}|&#?\w+;"
 _NAMED = r"%[a-zA-Z][\w-]*\w|(?<!\w)[@!][a-z][\w-]*\w"  # Drupal's, among others.
-_BLOCKS = frozenset(
-    [
-        "blockquote",
-        "dd",
-        "div",
-        "dl",
-        "dt",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "hr",
-        "li",
-        "ol",
-        "p",
-        "table",
-        "td",
-        "th",
-        "tr",
-        "ul",
-    ]
-)
+_BLOCKS = name_set("blockquote dd div dl dt h1 h2 h3 h4 h5 h6 hr li ol p table td th tr ul")
 _BRACES = r"\{[\w.\[\]]*+(?:![rsa])?(?:[:,](?:[^{}]|\{[^{}]*+\})*+)?\}"
 _NUMBERED_PRINTF = frozenset(
     f"{name}-format" for name in ["c", "objc", "php", "awk", "perl", "java-printf", "javascript", "tcl"]

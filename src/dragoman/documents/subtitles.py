@@ -98,7 +98,7 @@ def _read(cue: _Cue, is_vtt: bool) -> None:
     texts: list[str] = []
     for line in cue.lines:
         pieces = (VTT_TAG if is_vtt else SRT_TAG).split(line.rstrip("\r\n"))
-        pieces[::2] = [" ".join(regex.split(r"[\t\r\n]", unescape(p) if is_vtt else p)) for p in pieces[::2]]
+        pieces[::2] = [(unescape(p) if is_vtt else p).translate(marks.BREAKS_AS_SPACES) for p in pieces[::2]]
         text = "".join(pieces[::2]).strip()
         if texts:
             is_new = _VOICE.match(text) or line.startswith("<v") or _ENDS_SENTENCE.search(texts[-1])
