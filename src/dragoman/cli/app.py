@@ -12,6 +12,7 @@ from dragoman import __version__
 from dragoman.cli.align import align
 from dragoman.cli.corpus import corpus
 from dragoman.cli.evaluate import evaluate
+from dragoman.cli.explain import explain
 from dragoman.cli.export import export
 from dragoman.cli.info import info
 from dragoman.cli.train import train
@@ -25,6 +26,7 @@ app.command()(train)
 app.command()(translate)
 app.command()(evaluate)
 app.command()(align)
+app.command()(explain)
 app.command()(info)
 app.command()(export)
 app.command()(corpus)

@@ -1,0 +1,1 @@
+"""What a model attended to in one sentence, as a page, a figure or a drawing in the terminal."""

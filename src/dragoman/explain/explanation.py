@@ -1,0 +1,173 @@
+"""`Translator.explain`: one sentence, its translation, and what the model did in between."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from dragoman.alignment.aligner import Aligner
+from dragoman.alignment.words import Side, token_attention
+from dragoman.engines.engine import Engine, Ids, Search
+from dragoman.errors import DragomanError
+from dragoman.explain.alignment_view import AlignmentView
+from dragoman.explain.inspection import Interior, look_inside, significant
+from dragoman.explain.page import explorer_page, notebook_frame, to_script
+from dragoman.explain.sentence import Sentence, printable
+from dragoman.files import StrPath, check_output_file, write_atomically
+from dragoman.models.config import Direction
+from dragoman.models.model import Model
+from dragoman.text.subwords import Vocabulary
+
+FORMAT_VERSION = 1
+MAX_TOKENS = 512  # On either side.
+MAX_CHARACTERS = 10_000
+_FORMATS = ("html", "svg", "png", "pdf", "json")
+
+
+class Explanation:
+    """Made by `Translator.explain`. It prints as a heat map, and a notebook shows it as the explorer."""
+
+    def __init__(
+        self, model: str, view: AlignmentView, given: bool, notes: list[str], interior: Callable[[], Interior]
+    ) -> None:
+        self.source, self.translation, self.notes = view.source.text, view.target.text, tuple(notes)
+        self._model, self._view, self._given = model, view, given
+        self._interior = cache(interior)  # A figure does not need it, and PyTorch is slow to start.
+
+    def save(self, path: StrPath) -> None:
+        """Write the explorer (.html), a figure (.svg, .png, .pdf) or the data (.json)."""
+        kind = output_format(Path(path))
+        if kind in ("html", "json"):
+            write_atomically(Path(path), self.to_html() if kind == "html" else to_script(self.to_json()))
+        else:
+            from dragoman.explain.figure import figure
+
+            write_atomically(Path(path), figure(self._view, kind))
+
+    def to_html(self) -> str:
+        """One page that loads nothing else."""
+        return explorer_page(self.to_json())
+
+    def to_json(self) -> dict[str, Any]:
+        """The explorer's data (docs/explorer.md)."""
+        view, interior = self._view, self._interior()
+        target = view.target.to_json()
+        choices = interior.choices or [{"probability": significant(one)} for one in view.probabilities]
+        for token, choice in zip(target["tokens"], choices, strict=True):
+            token.update(choice)
+        return {
+            "format_version": FORMAT_VERSION,
+            "model": self._model,
+            "target_given": self._given,
+            "notes": [*self.notes, *interior.notes],
+            "source": view.source.to_json(),
+            "target": target,
+            "alignment": view.to_json(),
+            "attention": dict(interior.attention),
+        }
+
+    def _repr_html_(self) -> str:
+        return notebook_frame(self.to_html())
+
+    def __rich_console__(self, console: Any, options: Any) -> Any:
+        from dragoman.explain.terminal import heat_map
+
+        return heat_map(self._view, options.max_width)
+
+    def __str__(self) -> str:
+        from dragoman.explain.terminal import heat_map
+
+        return "\n".join(line.plain for line in heat_map(self._view, 100))
+
+    def __repr__(self) -> str:
+        return f"Explanation(source={self.source!r}, translation={self.translation!r})"
+
+
+def output_format(path: Path) -> str:
+    """The format that a file's name asks for, once it is known that the file can be written."""
+    kind = path.suffix.lower().lstrip(".")
+    kind = "html" if kind == "htm" else kind
+    if kind not in _FORMATS:
+        raise DragomanError(f"Cannot tell what to write to {path}. End its name in .{', .'.join(_FORMATS)}.")
+    check_output_file(path)
+    return kind
+
+
+def explain(
+    model: Model, direction: Direction, engine: Engine, text: str, target: str | None = None
+) -> Explanation:
+    """Explain `target`, or else the model's own translation of `text`."""
+    heads, lead, given = model.required_heads(), model.lead(direction), target is not None
+    source_pieces = _cut(text, model.source, "text")
+    source_ids = [*lead, *model.source.ids(source_pieces), model.source.end]
+    notes = _unknown(source_pieces, model.source) + _over_long(model, source_ids)
+    if target is None:
+        target, target_pieces, complete = _translated(model, engine, source_ids)
+        notes += [] if complete else ["The translation ran into the length limit."]
+    else:
+        target_pieces = _cut(target, model.target, "target")
+        notes += _unknown(target_pieces, model.target)
+    target_ids = model.target.ids(target_pieces)
+
+    words, links = _word_alignment(Aligner(model, direction, engine), text, target)
+    view = AlignmentView(
+        Sentence(Side.of(text, source_pieces), direction.source, source_pieces, model.source.pieces_of(lead)),
+        Sentence(Side.of(target, target_pieces), direction.target, target_pieces),
+        heads,
+        token_attention(engine.attend([source_ids], [target_ids])[0], len(lead), heads.step),
+        words,
+        links,
+        np.exp(engine.score([source_ids], [target_ids])[0].astype(float)),
+    )
+    interior = partial(look_inside, model, engine, source_ids, target_ids)
+    return Explanation(model.name, view, given, list(dict.fromkeys(notes)), interior)
+
+
+def _cut(text: str, vocabulary: Vocabulary, name: str) -> list[str]:
+    if len(text) > MAX_CHARACTERS:
+        raise _too_long(name, len(text), "characters", MAX_CHARACTERS)
+    if any("\ud800" <= character <= "\udfff" for character in text):
+        raise DragomanError(f"The {name} is not valid Unicode. Give it in UTF-8.")
+    pieces = vocabulary.cut(text)
+    if len(pieces) > MAX_TOKENS:
+        raise _too_long(name, len(pieces), "tokens", MAX_TOKENS)
+    if not pieces:
+        raise DragomanError(f"The {name} is empty. Give a sentence to explain.")
+    return pieces
+
+
+def _too_long(name: str, count: int, unit: str, most: int) -> DragomanError:
+    return DragomanError(
+        f"The {name} has {count:,} {unit}, and the explorer takes {most:,}. Explain one sentence at a time."
+    )
+
+
+def _translated(model: Model, engine: Engine, source: Ids) -> tuple[str, list[str], bool]:
+    """The best translation, the pieces that the search really chose, and whether it came to an end."""
+    best = engine.search([source], Search())[0][0]
+    ids = best.ids[:MAX_TOKENS]
+    if not (text := model.target.decode(ids)):
+        raise DragomanError(f"{model.name} translates this as nothing. Give a translation with --target.")
+    return text, model.target.pieces_of(ids), best.complete and ids == best.ids
+
+
+def _word_alignment(aligner: Aligner, source: str, target: str) -> tuple[np.ndarray, list[tuple[int, int]]]:
+    """By the aligner itself, so that the links are those of `dragoman align`."""
+    attention = aligner.read([(source, target)])[0].attention
+    if attention is None:
+        raise DragomanError("The translation cannot be aligned. Give another with --target.")
+    return attention, aligner.align([(source, target)])[0].pairs
+
+
+def _unknown(pieces: Sequence[str], vocabulary: Vocabulary) -> list[str]:
+    unknown = list(dict.fromkeys(printable(piece)[:30] for piece in pieces if piece not in vocabulary))
+    listed = " ".join(unknown[:10]) + (" …" if len(unknown) > 10 else "")
+    return [f"The model's vocabulary lacks these, so it saw <unk>: {listed}"] if unknown else []
+
+
+def _over_long(model: Model, source: Ids) -> list[str]:
+    if len(source) <= model.config.max_source_tokens:
+        return []
+    return ["This text is long for the model. It is explained whole, but translate would cut it into parts."]

@@ -1,0 +1,94 @@
+"""Every head of a network, and the tokens that it weighed at each step. This takes PyTorch."""
+
+import base64
+import threading
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from dragoman import machine
+from dragoman.engines.engine import Engine, Ids
+from dragoman.models.model import Model
+from dragoman.networks.config import TransformerConfig
+
+if TYPE_CHECKING:
+    from dragoman.engines.torch_engine import TorchEngine
+
+ALTERNATIVES = 5
+MOST_WEIGHTS = 30_000_000  # Over all heads; a page of 40 MB.
+_WITHOUT_TORCH = (
+    "This is the alignment alone. The train extra adds every layer and head of encoder, decoder and cross "
+    'attention, and the alternatives to each token. In the Dragoman folder, run: pip install ".[train]"'
+)
+_TOO_LARGE = "This is the alignment alone: the text is too long to show every head. Explain a shorter one."
+
+_twins: "WeakKeyDictionary[Engine, TorchEngine]" = WeakKeyDictionary()
+_twins_lock = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Interior:
+    """What lies behind the alignment, in the terms of the explorer's data."""
+
+    attention: dict[str, dict[str, Any]] = field(default_factory=dict)
+    choices: list[dict[str, Any]] = field(default_factory=list)
+    """One for each target token, and one for the end."""
+    notes: tuple[str, ...] = ()
+
+
+def look_inside(model: Model, engine: Engine, source: Ids, target: Ids) -> Interior:
+    if not machine.has_torch():
+        return Interior(notes=(_WITHOUT_TORCH,))
+    if _weight_count(model, len(source), len(target) + 1) > MOST_WEIGHTS:
+        return Interior(notes=(_TOO_LARGE,))
+    found = _torch_twin(model, engine).inspect(source, target)
+    steps = zip(found.log_probabilities, [*target, model.target.end], strict=True)
+    return Interior(
+        {kind: _packed(weights) for kind, weights in found.attention.items()},
+        [_choice(np.exp(row), chosen, model.target.pieces) for row, chosen in steps],
+    )
+
+
+def _torch_twin(model: Model, engine: Engine) -> "TorchEngine":
+    """The same model on PyTorch. It is loaded once, and goes when `engine` goes."""
+    with _twins_lock:
+        from dragoman.engines.torch_engine import TorchEngine
+
+        if isinstance(engine, TorchEngine):
+            return engine
+        if engine not in _twins:
+            _twins[engine] = TorchEngine(model, getattr(engine, "replicas", 1))
+        return _twins[engine]
+
+
+def _weight_count(model: Model, source: int, target: int) -> int:
+    network = model.config.network
+    encoder = decoder = 1
+    if isinstance(network, TransformerConfig):
+        encoder, decoder = network.encoder_layers, network.decoder_layers
+    return network.heads * (encoder * source * source + decoder * target * (target + source))
+
+
+def _packed(weights: np.ndarray) -> dict[str, Any]:
+    """One byte a weight. The square root spends them on the small weights, which most are."""
+    levels = np.rint(np.sqrt(weights.clip(0, 1)) * 255).astype(np.uint8)
+    return {"shape": list(weights.shape), "data": base64.b64encode(levels.tobytes()).decode()}
+
+
+def _choice(probabilities: np.ndarray, chosen: int, pieces: list[str]) -> dict[str, Any]:
+    best = np.argpartition(-probabilities, ALTERNATIVES)[: ALTERNATIVES + 1].tolist()
+    others = sorted((token for token in best if token != chosen), key=lambda token: -probabilities[token])
+    return {
+        "probability": significant(probabilities[chosen]),
+        "rank": int((probabilities > probabilities[chosen]).sum()) + 1,
+        "alternatives": [
+            {"piece": pieces[token], "probability": significant(probabilities[token])}
+            for token in others[:ALTERNATIVES]
+        ],
+    }
+
+
+def significant(probability: float) -> float:
+    return float(f"{probability:.4g}")
