@@ -108,6 +108,13 @@ def test_plural_forms_are_those_of_the_target_language(language, forms):
     check_with_msgfmt(out.encode())
 
 
+def test_each_plural_form_is_translated_with_a_number_that_takes_it():
+    translator = Shouting(target_language="ru")
+    out = through(translator, 'msgid "%d file"\nmsgid_plural "%d files"\nmsgstr[0] ""\n', "po")
+    assert translator.seen == ["1 file", "2 files", "5 files"]
+    assert list(polib.pofile(out)[0].msgstr_plural.values()) == ["%d FILE", "%d FILES", "%d FILES"]
+
+
 def test_a_half_translated_plural_keeps_its_half():
     entry = 'msgid "%d day"\nmsgid_plural "%d days"\nmsgstr[0] "%d jour"\nmsgstr[1] ""\n'
     assert polib.pofile(through(Shouting(), HEADER + entry, "po"))[0].msgstr_plural == {

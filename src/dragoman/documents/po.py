@@ -2,7 +2,6 @@
 
 import gettext
 import re
-from collections.abc import Callable
 
 from dragoman.documents.job import Job
 from dragoman.documents.po_entries import Entry, read_entries
@@ -24,9 +23,9 @@ def translate_po(data: bytes, job: Job) -> bytes:
         return data
     header = _header(entries, file)
     _settle_language(header, job)
-    singular_forms = _singular_forms(header, job) if any("msgid_plural" in e.values for e in empty) else []
-    blanks = [(e, keyword, message) for e in empty for keyword, message in _blanks(e, singular_forms).items()]
-    job.translate(list(dict.fromkeys(message.segment for _, _, message in blanks)))
+    forms = _plural_forms(header, job) if any("msgid_plural" in entry.values for entry in empty) else []
+    blanks = [(entry, *blank) for entry in empty for blank in _blanks(entry, forms).items()]
+    job.translate([message.segment for _, _, message in blanks])
     for entry, keyword, message in blanks:
         entry.set(keyword, message.write(job))
         entry.add_flag("fuzzy")
@@ -36,42 +35,45 @@ def translate_po(data: bytes, job: Job) -> bytes:
     return file.encode("".join(map(str, entries)))
 
 
-def _blanks(entry: Entry, singular_forms: list[bool | None]) -> dict[str, Message]:
+def _blanks(entry: Entry, forms: list[list[int]]) -> dict[str, Message]:
     """The empty translations of an entry, each with the message that it translates."""
-    singular = Message(entry.values["msgid"], entry.flags, f"line {entry.line}")
     if "msgid_plural" not in entry.values:
-        return {"msgstr": singular}
-    plural = Message(entry.values["msgid_plural"], entry.flags, f"line {entry.line}")
-    shows_number = placeholders(singular.text) == placeholders(plural.text)
+        return {"msgstr": Message(entry.values["msgid"], entry.flags, f"line {entry.line}")}
     if not any(entry.translations.values()):
-        entry.set_form_count(len(singular_forms))
-    in_singular = {n for n, form in enumerate(singular_forms) if form or (form is None and shows_number)}
-    translations = enumerate(entry.translations.items())
+        entry.set_form_count(len(forms))
     return {
-        keyword: singular if n in in_singular else plural for n, (keyword, text) in translations if not text
+        keyword: _plural_message(entry, forms[index] if index < len(forms) else [], len(forms))
+        for index, (keyword, text) in enumerate(entry.translations.items())
+        if not text
     }
 
 
-def _singular_forms(header: Entry, job: Job) -> list[bool | None]:
-    """For each plural form, whether it is the singular. None: it also serves other numbers, such as 21."""
-    rule = _plural_rule(_field(header, "Plural-Forms"))
-    if rule is None:
-        _set_field(header, "Plural-Forms", usual := _usual_plural_forms(job.translator.target_language))
-        rule = _plural_rule(usual)
-    assert rule is not None
-    count, form_of_one, is_shared = rule
-    return [count > 1 and form == form_of_one and (None if is_shared else True) for form in range(count)]
+def _plural_message(entry: Entry, numbers: list[int], form_count: int) -> Message:
+    """The model sees a number that takes this form: Russian has one word for 2 files and another for 5."""
+    singular, plural = entry.values["msgid"], entry.values["msgid_plural"]
+    others = [number for number in numbers if number > 1]
+    # "One file" will not do for a form that also serves 21.
+    if 1 in numbers and form_count > 1 and (not others or placeholders(singular) == placeholders(plural)):
+        return Message(singular, entry.flags, f"line {entry.line}", count=1)
+    return Message(plural, entry.flags, f"line {entry.line}", count=min(others or numbers, default=None))
 
 
-def _plural_rule(plural_forms: str) -> tuple[int, int, bool] | None:
-    """The number of forms, the form for one, and whether any other number has that form."""
-    if not (match := _PLURAL_FORMS.search(plural_forms)) or not int(match[1]):
-        return None
+def _plural_forms(header: Entry, job: Job) -> list[list[int]]:
+    if forms := _numbers_of_each_form(_field(header, "Plural-Forms")):
+        return forms
+    _set_field(header, "Plural-Forms", usual := _usual_plural_forms(job.translator.target_language))
+    return _numbers_of_each_form(usual)
+
+
+def _numbers_of_each_form(rule: str) -> list[list[int]]:
+    """Empty if the rule is missing, or is still a template's."""
+    if not (match := _PLURAL_FORMS.search(rule)):
+        return []
     try:
-        form: Callable[[int], int] = gettext.c2py(match[2].strip())
-        return int(match[1]), form(1), any(form(n) == form(1) for n in range(2, 200))
+        form_of = gettext.c2py(match[2].strip())
+        return [[n for n in range(200) if form_of(n) == form] for form in range(int(match[1]))]
     except (ValueError, ArithmeticError, SyntaxError, RecursionError):
-        return None
+        return []
 
 
 def _usual_plural_forms(language: str | None) -> str:

@@ -20,6 +20,7 @@ _BRACES = r"\{[\w.\[\]]*+(?:![rsa])?(?:[:,](?:[^{}]|\{[^{}]*+\})*+)?\}"
 _NUMBERED_PRINTF = frozenset(
     f"{name}-format" for name in ["c", "objc", "php", "awk", "perl", "java-printf", "javascript", "tcl"]
 )
+_COUNTER = regex.compile(r"%(?:\d+\$|\(\w+\))?'?[hlzj]*[diu]|%\((?:count|num|n)\)s|%?\{(?:count|num|n)\}")
 _ACCESS_KEY = regex.compile(r"([^&_\n]{0,40})([&_])(\p{L})([^&_\n]{0,40})")
 
 
@@ -37,8 +38,12 @@ def placeholders(text: str) -> list[str]:
 
 
 class Message:
-    def __init__(self, text: str, flags: Set[str], where: str) -> None:
+    def __init__(self, text: str, flags: Set[str], where: str, count: int | None = None) -> None:
+        """The model sees `count` in place of the placeholder that plainly shows it, if there is one."""
         self.text = text
+        counters = [piece for piece in placeholders(text) if _COUNTER.fullmatch(piece)]
+        is_plain = count is not None and len(counters) == 1 and not regex.search(rf"(?<!\S){count}\b", text)
+        self._stand_ins = {counters[0]: str(count)} if is_plain else {}
         formats = {flag for flag in flags if flag.endswith("-format") and not flag.startswith("no-")}
         self._uses_braces = any("brace" in flag or flag == "csharp-format" for flag in formats)
         self._uses_percent = any(
@@ -83,7 +88,7 @@ class Message:
                 )
                 placeholder = _Placeholder(piece, len(self._ordered) if is_ordered else None)
                 self._ordered += [placeholder] if is_ordered else []
-                yield Atom(placeholder, piece)
+                yield Atom(placeholder, self._stand_ins.get(piece, piece))
 
     def write(self, job: Job) -> str:
         if not self.segment.changed:
