@@ -14,12 +14,22 @@ if TYPE_CHECKING:
     from dragoman.engines.export import export
     from dragoman.evaluation.evaluate import evaluate
     from dragoman.training.train import train
+    from dragoman.translation.results import TranslationWarning
     from dragoman.translation.translator import Translator
 
 __version__ = "0.1.0"
-__all__ = ["DragomanError", "Translator", "evaluate", "export", "train", "translate_file"]
+__all__ = [
+    "DragomanError",
+    "TranslationWarning",
+    "Translator",
+    "evaluate",
+    "export",
+    "train",
+    "translate_file",
+]
 
 _HOMES = {
+    "TranslationWarning": "dragoman.translation.results",
     "Translator": "dragoman.translation.translator",
     "evaluate": "dragoman.evaluation.evaluate",
     "export": "dragoman.engines.export",

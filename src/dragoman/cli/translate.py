@@ -43,6 +43,12 @@ def translate(
     length_penalty: Annotated[float, Option(metavar="X", help="Above 1 favours long translations.")] = 1.0,
     as_json: Json = False,
     align: Annotated[bool, Option("--align", help="Add word links to the JSON.")] = False,
+    glossary: Annotated[
+        Path | None, Option(metavar="FILE", help="A CSV or TSV of terms and their translations.")
+    ] = None,
+    memory: Annotated[
+        list[Path] | None, Option(metavar="CORPUS", help="Earlier translations to reuse. May be repeated.")
+    ] = None,
     raw: Raw = False,
     engine: Engine = "auto",
     threads: Threads = None,
@@ -58,7 +64,7 @@ def translate(
     if input_file and not input_file.exists():
         raise DragomanError(f"There is no file {input_file}.")
     if output:
-        check_output_file(output, [input_file] if input_file else [])
+        check_output_file(output, [path for path in (input_file, glossary) if path])
     as_json = as_json or align
     by_line = as_json or n_best > 1 or not (input_file or document_format)
     if by_line:
@@ -66,6 +72,8 @@ def translate(
 
     translator = Translator.load(model, source, target, engine=engine, threads=threads)
     options: dict[str, Any] = {"beam": beam, "length_penalty": length_penalty, "raw": raw}
+    options |= {"glossary": glossary, "memory": memory}
+    _check_request(translator, align, output, options)
     with atomic_file(output) if output else nullcontext(sys.stdout.buffer) as out:
         if by_line:
             groups = _line_groups(texts, input_file, encoding)
@@ -73,6 +81,19 @@ def translate(
         else:
             out.write(_document(translator, input_file, document_format, encoding, options))
         out.flush()
+
+
+def _check_request(
+    translator: "Translator", align: bool, output: Path | None, options: dict[str, Any]
+) -> None:
+    """Refuse what cannot be done before waiting for any input."""
+    if align:
+        translator._bare.model.required_heads()
+    translator.translate_detailed([], **options)  # Reads the glossary and the memory, which are then kept.
+    if output and options["memory"]:
+        from dragoman.translation.memory import open_memory
+
+        check_output_file(output, open_memory(options["memory"], translator._bare.direction).files)
 
 
 def _check_is_lines(path: Path | None, document_format: str | None) -> None:

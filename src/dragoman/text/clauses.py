@@ -1,40 +1,57 @@
 """Cutting a stretch of text that is too long for a model, at the best places that it offers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import regex
 
-# From the best place to cut to the last resort.
-_BOUNDARIES = [
-    regex.compile(pattern)
-    for pattern in (
-        r"\p{Sentence_Terminal}[\p{Pe}\p{Pf}\"']*\s+|[。！？]",
-        r"[;:؛]\s+|[；：]|\s[–—-]\s+",
-        r"[,،]\s+|[，、]",
-        r"\s+",
-        r"\X",
-        r"(?s).",
-    )
-]
+from dragoman.text.rewriting import Span, trimmed
+
+MayCut = Callable[[int], bool]
+
+# From the best place to cut to the last resort. They are compiled when first needed, which is seldom.
+_CLAUSES = (
+    r"\p{Sentence_Terminal}[\p{Pe}\p{Pf}\"']{0,4}\s|[。！？]",
+    r"[;:؛]\s|[；：]|\s[–—-]\s",
+    r"[,،]\s|[，、]",
+)
+_ANYWHERE = (*_CLAUSES, r"\s", r"\X", r"(?s).")
+_WINDOW = 4000  # Characters. No model takes more, and looking no further keeps the time linear.
 
 
-def fitting_parts(text: str, start: int, end: int, fits: Callable[[str], bool]) -> list[tuple[int, int]]:
+def fitting_parts(text: str, start: int, end: int, fits: Callable[[str], bool]) -> list[Span]:
+    """`fitting_spans` for plain text, which may be cut anywhere."""
+    return list(fitting_spans(text, start, end, lambda first, last: fits(text[first:last]), lambda _: True))
+
+
+def fitting_spans(
+    text: str, start: int, end: int, fits: Callable[[int, int], bool], may_cut: MayCut
+) -> Iterator[Span]:
     """Spans that cover text[start:end] but for its spacing, each of which fits."""
-    stretch = text[start:end]
-    start, end = start + len(stretch) - len(stretch.lstrip()), start + len(stretch.rstrip())
-    if start >= end:
-        return []
-    if end - start == 1 or fits(text[start:end]):
-        return [(start, end)]
-    cut = _best_cut(text, start, end)
-    return fitting_parts(text, start, cut, fits) + fitting_parts(text, cut, end, fits)
+    pending = [(start, end)]
+    while pending:
+        start, end = trimmed(text, *pending.pop())
+        if start == end:
+            continue
+        cut = None
+        if end - start > _WINDOW or not fits(start, end):
+            cut = _best_cut(text, start, min(end, start + _WINDOW), _ANYWHERE, may_cut)
+            cut = cut or next((place for place in range(start + 1, end) if may_cut(place)), None)
+        if cut is None:
+            yield start, end
+        else:
+            pending += [(cut, end), (start, cut)]
 
 
-def _best_cut(text: str, start: int, end: int) -> int:
+def clause_boundary(text: str, may_cut: MayCut) -> int | None:
+    """Where punctuation parts a sentence in two, if it does anywhere."""
+    return _best_cut(text, 0, len(text), _CLAUSES, may_cut)
+
+
+def _best_cut(text: str, start: int, end: int, boundaries: tuple[str, ...], may_cut: MayCut) -> int | None:
     """The best kind of boundary that is not at the very edge, and of those the nearest to the middle."""
     margin, middle = max(1, (end - start) // 8), (start + end) // 2
-    for boundary in _BOUNDARIES:
-        places = [found.end() for found in boundary.finditer(text, start, end)]
-        if inner := [place for place in places if start + margin <= place <= end - margin]:
+    for boundary in boundaries:
+        places = (found.end() for found in regex.finditer(boundary, text, pos=start, endpos=end))
+        if inner := [at for at in places if start + margin <= at <= end - margin and may_cut(at)]:
             return min(inner, key=lambda place: abs(place - middle))
-    return middle
+    return None

@@ -1,7 +1,7 @@
 """One sentence in, the model's own hypotheses out, with nothing checked or repaired."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dragoman.alignment.extraction import extract
 from dragoman.alignment.links import Link
@@ -44,10 +44,24 @@ class BareTranslator:
             )
         ]
 
+    def attended(self, drafts: Sequence[Draft]) -> list[Draft]:
+        """The drafts with their attention, if the model has any and they were made without."""
+        bare = [draft for draft in drafts if draft.hypothesis.attention is None]
+        if not bare or self.model.heads is None:
+            return list(drafts)
+        sources = [self.source_ids(draft.source) for draft in bare]
+        found = iter(self.engine.attend(sources, [draft.hypothesis.ids for draft in bare]))
+        return [
+            replace(draft, hypothesis=replace(draft.hypothesis, attention=next(found)))
+            if draft.hypothesis.attention is None
+            else draft
+            for draft in drafts
+        ]
+
     def links(self, draft: Draft) -> list[Link]:
         """The word links of a draft that was made with attention; none if the model has none."""
         model, attention = self.model, draft.hypothesis.attention
-        if attention is None or model.heads is None:
+        if attention is None or model.heads is None or not draft.text:
             return []
         source = Side.of(draft.source, model.source.cut(draft.source))
         target = Side.of(draft.text, model.target.pieces_of(draft.hypothesis.ids))

@@ -6,6 +6,10 @@ from typing import Any
 from dragoman.alignment.links import Link, Span
 
 
+class TranslationWarning(UserWarning):
+    """Something in a translation could not be kept or repaired."""
+
+
 @dataclass(frozen=True)
 class Passage:
     """Text with spans that must come through unchanged, such as a document's inline code."""
@@ -45,6 +49,9 @@ class Translation:
     kept: tuple[Span | None, ...] = ()
     """Where each span of `Passage.keep` stands in the translation; None if it was lost."""
     from_memory: bool = False
+    """Whether all that was translated came from the translation memory."""
+    remembered: tuple[Link, ...] = ()
+    """Those of `sentences` that did."""
 
     def to_json(self) -> dict[str, Any]:
         record: dict[str, Any] = {
@@ -62,4 +69,8 @@ class Translation:
             record["alignment"] = [link.to_json() for link in self.alignment]
         if self.from_memory:
             record["memory"] = True
+        elif self.remembered:
+            record["memory_sentences"] = [
+                {"source": list(link.source), "target": list(link.target)} for link in self.remembered
+            ]
         return record

@@ -1,21 +1,26 @@
 """`dragoman.Translator`: one model, one direction, and everything that can be asked of them."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Self, overload
 
 from dragoman.alignment.aligner import Aligner, Alignment
-from dragoman.alignment.links import Link, Span
 from dragoman.engines.choice import open_engine
 from dragoman.engines.engine import Engine, Search
+from dragoman.errors import DragomanError
 from dragoman.files import StrPath
 from dragoman.models.config import Direction
 from dragoman.models.loading import load_model
 from dragoman.models.model import Model
-from dragoman.text.clauses import fitting_parts
-from dragoman.translation.bare import BareTranslator, Draft
-from dragoman.translation.results import Alternative, Passage, Problem, Translation
+from dragoman.translation.assembly import assemble
+from dragoman.translation.bare import BareTranslator
+from dragoman.translation.guards import Guards
+from dragoman.translation.passages import Planner, Unit
+from dragoman.translation.results import Passage, Translation, TranslationWarning
+from dragoman.translation.sentence import Rendering
+from dragoman.translation.views import Viewer
 
 if TYPE_CHECKING:
     from dragoman.explain.explanation import Explanation
@@ -28,6 +33,7 @@ class Translator:
 
     def __init__(self, model: Model, direction: Direction, engine: Engine) -> None:
         self._bare = BareTranslator(model, direction, engine)
+        self._viewers = {raw: Viewer(self._bare, raw) for raw in (False, True)}
 
     @classmethod
     def load(
@@ -67,7 +73,7 @@ class Translator:
         """Text for text, or a list for a list. Takes the options of `translate_detailed`."""
         results = list(self.translate_detailed(text, **options))
         for problem in (problem for result in results for problem in result.warnings):
-            warnings.warn(problem.message, stacklevel=2)
+            warnings.warn(problem.message, TranslationWarning, stacklevel=2)
         return results[0].translation if isinstance(text, str) else [result.translation for result in results]
 
     def translate_detailed(
@@ -79,20 +85,31 @@ class Translator:
         length_penalty: float = 1.0,
         align: bool = False,
         raw: bool = False,
+        glossary: StrPath | Mapping[str, str | None] | None = None,
+        memory: StrPath | Sequence[StrPath] | None = None,
     ) -> Iterator[Translation]:
-        """One result for each text, in order. Lazy, so the texts may be endless."""
+        """One result for each text, in order. Lazy, so the texts may be endless.
+
+        `glossary` is a file or a mapping of terms, and `memory` a corpus or several (docs/faithfulness.md).
+        `raw` gives the model's bare output for each line.
+        """
         search = Search.checked(beam, n_best, length_penalty)
-        texts = iter([texts] if isinstance(texts, str) else texts)
-        while window := [
-            text if isinstance(text, Passage) else Passage(text) for text in islice(texts, _WINDOW)
-        ]:
-            spans = [fitting_parts(one.text, 0, len(one.text), self._bare.fits) for one in window]
-            sentences = [
-                one.text[start:end] for one, parts in zip(window, spans, strict=True) for start, end in parts
-            ]
-            drafts = iter(self._bare.translate(sentences, search, align))
-            for passage, parts in zip(window, spans, strict=True):
-                yield self._assembled(passage, parts, list(islice(drafts, len(parts))), align)
+        if raw and (glossary or memory):
+            raise DragomanError("--raw is the model's bare output, so it takes no glossary or memory.")
+        viewer, direction = self._viewers[bool(raw)], self._bare.direction
+        planner = Planner(self._bare, viewer, raw)
+        if glossary:
+            from dragoman.translation.glossary import open_glossary
+
+            planner = replace(planner, glossary=open_glossary(glossary, direction))
+        if memory:
+            from dragoman.translation.memory import open_memory
+
+            planner = replace(planner, memory=open_memory(memory, direction))
+        guards = Guards(self._bare, viewer, search, align, raw)
+        return self._translated(
+            iter([texts] if isinstance(texts, str | Passage) else texts), planner, guards, align
+        )
 
     def align(
         self,
@@ -115,37 +132,24 @@ class Translator:
     def _aligner(self) -> Aligner:
         return Aligner(self._bare.model, self._bare.direction, self._bare.engine)
 
-    def _assembled(
-        self, passage: Passage, spans: list[Span], drafts: list[list[Draft]], align: bool
-    ) -> Translation:
-        def joined(rank: int) -> tuple[str, list[Link], float]:
-            text, places, position, chosen = "", [], 0, [best[min(rank, len(best) - 1)] for best in drafts]
-            for (start, end), draft in zip(spans, chosen, strict=True):
-                text += passage.text[position:start]
-                places.append(Link((start, end), (len(text), len(text) + len(draft.text))))
-                text, position = text + draft.text, end
-            score = sum(draft.hypothesis.score for draft in chosen) / max(1, len(chosen))
-            return text + passage.text[position:], places, score
+    def _translated(
+        self, texts: Iterator[str | Passage], planner: Planner, guards: Guards, align: bool
+    ) -> Iterator[Translation]:
+        while window := list(islice(texts, _WINDOW)):
+            plans = [planner.plan(text if isinstance(text, Passage) else Passage(text)) for text in window]
+            units = [unit for plan in plans for unit in plan.units]
+            fresh = guards.translate([unit.sentence for unit in units if not unit.remembered])
+            new, stored = iter(fresh), self._remembered(units, align)
+            for plan in plans:
+                yield assemble(plan, [next(stored if unit.remembered else new) for unit in plan.units], align)
 
-        text, places, score = joined(0)
-        others = [joined(rank) for rank in range(1, max(map(len, drafts), default=0))]
-        links = [
-            link.within(place)
-            for place, best in zip(places, drafts, strict=True)
-            for link in self._bare.links(best[0])
-        ]
-        problems = [
-            Problem("length", "The translation ran into the length limit.", span)
-            for span, best in zip(spans, drafts, strict=True)
-            if not best[0].hypothesis.complete
-        ]
-        return Translation(
-            passage.text,
-            text,
-            score,
-            tuple(problems),
-            tuple(Alternative(other, other_score) for other, _, other_score in others),
-            tuple(links) if align else None,
-            tuple(places),
-            (None,) * len(passage.keep),
+    def _remembered(self, units: list[Unit], align: bool) -> Iterator[list[Rendering]]:
+        """A stored translation has no links of its own, so the model is led through it."""
+        stored = [(unit.sentence.text, unit.remembered) for unit in units if unit.remembered]
+        if not (stored and align and self._bare.model.heads):
+            return ([rendering] for _, rendering in stored)
+        found = self._aligner().align([(source, rendering.text) for source, rendering in stored])
+        return (
+            [replace(one, links=tuple(aligned.links))]
+            for (_, one), aligned in zip(stored, found, strict=True)
         )

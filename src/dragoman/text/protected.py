@@ -1,0 +1,122 @@
+"""Finding the pieces of a text that a translation must not change.
+
+Each pattern starts only at the edge of a word, or has a bounded length, so that time stays linear.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+import regex
+
+from dragoman.text.numbers import NUMBER
+
+_IN_ADDRESS = r"""[^\s<>"“”«»`\ufffc\u3000-\u303f\uff00-\uff65]"""
+_STEP = r"[\w.@%+~$*{}-]"
+_ASCII_EDGE = r"(?<![A-Za-z0-9_À-ɏ])"  # Chinese puts no space before a number or a Latin word.
+_PATTERNS = {
+    "code": r"``[^\n]{1,500}?``|`[^`\n]{1,500}`",
+    "url": rf"""{_ASCII_EDGE} (?: [A-Za-z][A-Za-z0-9+]{{1,15}}:// | www\. | mailto: ) {_IN_ADDRESS}+""",
+    "email": r"(?<![A-Za-z0-9_.+%À-ɏ-]) [A-Za-z0-9_.+%À-ɏ-]++ @ [A-Za-z0-9À-ɏ-]++ (?:\.[A-Za-z0-9-]++)+",
+    "path": rf"""
+        (?<![\w/\\.~<}})%-]) (?:
+            (?:[A-Za-z]:|%\w++%|\\|\.\.?) \\ (?: {_STEP}++ (?:\ [A-Z(][\w()]*+){{0,3}} \\ )* {_STEP}*
+          | (?:~|\.\.?|[A-Za-z]:|\$\w++)? (?: / {_STEP}++ )+ /?
+          | [\w.-]++ (?: [/\\] [\w-]++ ){{1,30}} (?: \.[a-z]\w*+ )+
+          | [a-z][a-z0-9-]*+ (?: \.[a-z0-9-]{{2,}}+ )+ / {_IN_ADDRESS}*
+          | [a-z_.][\w.-]*+ (?: / [\w.-]++ ){{0,30}} / (?![\w/])
+        )""",
+    "placeholder": r"""
+        [$\#%]? \{\{ [^{}\n]{0,200} \}\}\}? | \{% [^{}\n]{0,200} %\}
+      | [$\#%]? \{ [^{}\s]{0,100} \} | \{ \ ?[\w.$]{1,60} (?:,\ ?\w{1,20}){0,2} \ ?\}
+      | (?<!\d) % (?: \(\w{1,60}\) | \d{1,2}\$ )? [-+0\#']{0,3} (?:\d{1,3}|\*)? (?:\.(?:\d{1,3}|\*))?
+            (?: hh? | ll? | [zjtL] )? [diouxXeEfFgGcspr@] (?![A-Z_]{2,40}%)
+      | (?<!\d) %[A-Za-z_]\w{1,60}% | (?<![\d%]) %(?:\d{1,2}|[A-Za-z])\b | %%
+      | (?<!\w) \$[A-Za-z_]\w*+ | \$\([\w\ .-]{1,60}\)""",
+    "markup": r"""
+        </?[A-Za-z][\w:-]{0,40} (?: \s[^<>\n=]{1,40}=[^<>\n]{1,500} | \ )? /?> | </?\d{1,2}/?>
+      | &(?:[A-Za-z]{2,10}|\#\d{1,7}|\#x[0-9A-Fa-f]{1,6}); | (?:\\[nrt])++ | \x1b\[[\d;]{0,20}m""",
+    "identifier": rf"""
+        {_ASCII_EDGE} (?:
+            (?<![@\#-]) (?: [@\#][A-Za-z_]\w*+ | --[a-z][\w-]*+ (?:=\S*\w)? | (?<!\S)-[a-zA-Z]\b )
+          | (?<![.:]) [A-Za-z_]\w*+ (?: (?:\.|::)\w++ ){{0,9}} \(\)
+          | (?<![.-]) [A-Za-z0-9_-]{{2,}}+
+                (?: \.[a-z][a-z0-9_]++ | \.[a-z][A-Z]\w*+ | (?<=[a-z])\.[ch]\b )++ (?![A-Z])
+          | (?<!\S) \.[a-z]{{2,}}+
+          | (?<![.\d]) \d{{1,4}} (?:\.\d{{1,4}}){{1,3}} (?<!\.\d{{3}}) (?:\.\d++)++ (?::\d++)?
+          | (?<!-) (?: [A-Z]++- ){{1,4}} \d[A-Z\d]*+ (?: [-.][A-Z]*+\d[A-Z\d]*+ | -[A-Z]++\b )*+ (?![a-z])
+          | (?: \d*+[A-Za-z]++\d (?<!\dh\d) | [A-Za-z\d]*+_++[A-Za-z\d] | [a-z]++[A-Z] ) [A-Za-z\d_]*+
+                (?: [-.:/][A-Za-z]*+\d[A-Za-z\d]*+ | -[A-Z]++\b )*+
+          | [\da-f]{{8}} (?:-[\da-f]{{4}}){{3}} -[\da-f]{{12}}
+          | (?<![$€£¥.,]) \d++[A-Z]\b
+        )""",
+    "emoji": r"[\d\#*]\ufe0f?\u20e3",  # Keycaps. The others need Unicode properties, which `re` lacks.
+    "number": NUMBER,
+}
+_ONLY_WORDS = re.compile(
+    r"(?:(?:[A-Z]*+[a-z]*+)(?:[ ,;!?'\"()]++|[.:-](?!\S)|-(?=\w)(?<=\w-)))*+[A-Z]*[a-z]*"
+)
+_BRACKETS = {")": "(", "]": "[", "}": "{"}
+
+
+class Piece(NamedTuple):
+    start: int
+    end: int
+    kind: str
+    text: str
+    """What must stand for it in the translation."""
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.start, self.end
+
+    def moved(self, distance: int) -> "Piece":
+        return self._replace(start=self.start + distance, end=self.end + distance)
+
+
+def find_protected(text: str) -> list[Piece]:
+    """The pieces in order. None overlaps another."""
+    if _ONLY_WORDS.fullmatch(text):  # Most short sentences: spares compiling the patterns.
+        return []
+    pieces, position = [], 0
+    for piece in _written_pieces(text):
+        pieces += [*_emoji(text, position, piece.start), piece]
+        position = piece.end
+    return [*pieces, *_emoji(text, position, len(text))]
+
+
+def _written_pieces(text: str) -> Iterator[Piece]:
+    for match in _pattern().finditer(text):
+        kind = str(match.lastgroup)
+        found = _without_punctuation(match[0]) if kind in ("url", "path") else match[0]
+        yield Piece(match.start(), match.start() + len(found), kind, found)
+
+
+def _without_punctuation(address: str) -> str:
+    """Leaves to the sentence its full stop, and a bracket that the address did not open."""
+    unopened = {close: address.count(close) - address.count(open) for close, open in _BRACKETS.items()}
+    end = len(address)
+    while end > 1 and (address[end - 1] in ".,;:!?'’…" or unopened.get(address[end - 1], 0) > 0):
+        end -= 1
+        if address[end] in unopened:
+            unopened[address[end]] -= 1
+    return address[:end]
+
+
+def _emoji(text: str, start: int, end: int) -> Iterator[Piece]:
+    if not text[start:end].isascii():
+        for match in _emoji_pattern().finditer(text, start, end):
+            yield Piece(*match.span(), "emoji", match[0])
+
+
+@cache
+def _pattern() -> re.Pattern[str]:
+    kinds = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PATTERNS.items())
+    return re.compile(rf"(?=\S)(?:{kinds})", re.VERBOSE)
+
+
+@cache
+def _emoji_pattern() -> regex.Pattern[str]:
+    first = r"\p{Extended_Pictographic}\p{Regional_Indicator}"
+    return regex.compile(rf"[{first}][{first}\p{{Emoji_Modifier}}\ufe0e\ufe0f\u200d\U000e0020-\U000e007f]*")

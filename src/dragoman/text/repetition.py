@@ -1,0 +1,42 @@
+"""Finding where a text says the same thing over and over, as a model does once it has lost its place."""
+
+import re
+from collections.abc import Iterator
+
+from dragoman.text.rewriting import Span
+
+_WORD = re.compile(r"[^\s.,;:!?\"«»“”()-]+")
+_STUTTER = re.compile(r"([^\W\d_]{1,12}?)\1{3,}")
+_LONGEST_PHRASE = 20  # Words.
+
+
+def is_runaway(translation: str, source: str) -> bool:
+    """Whether a translation loops, and its source gives it no cause to."""
+    return any(loops(translation)) and not any(loops(source, least=2))
+
+
+def loops(text: str, least: int = 3) -> Iterator[Span]:
+    """The needless rounds of a word or phrase said `least` times running, or of a long phrase said twice."""
+    for stutter in _STUTTER.finditer(text):
+        yield stutter.end(1), stutter.end()
+    words = _WORD.findall(text.lower())
+    if len(set(words)) == len(words):
+        return
+    places: dict[str, list[int]] = {}
+    for index, word in enumerate(words):
+        earlier = places.setdefault(word, [])
+        for start in earlier[-3:]:
+            size = index - start
+            rounds = _rounds(words, start, size) if size <= _LONGEST_PHRASE else 1
+            if rounds >= (least if size < 4 else 2):
+                ends = [match.end() for match in _WORD.finditer(text)]
+                yield ends[index - 1], ends[start + rounds * size - 1]
+                return
+        earlier.append(index)
+
+
+def _rounds(words: list[str], start: int, size: int) -> int:
+    phrase, rounds = words[start : start + size], 1
+    while words[start + rounds * size : start + (rounds + 1) * size] == phrase:
+        rounds += 1
+    return rounds

@@ -1,0 +1,101 @@
+"""The last resort: finding a place, in the model's output, for a piece that it lost or changed."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from dragoman.alignment.links import Link, Span
+from dragoman.text.rewriting import overlap
+from dragoman.text.words import word_spans
+from dragoman.translation.checks import Candidate
+from dragoman.translation.sentence import TERM
+from dragoman.translation.views import Slot
+
+_DIGITS = re.compile(r"\d+(?:[.,]\d+| \d{3}\b)*")
+
+
+def place_lost(
+    candidate: Candidate, links: Sequence[Link]
+) -> tuple[dict[Slot, Span], list[Span], list[Slot]]:
+    """The span of the output that each slot replaces, the strays still left, and the slots placed by guess.
+
+    `links` join the sentence itself to the output. Without them, a piece keeps its relative position.
+    """
+    places, strays, guessed = dict(candidate.found), sorted(candidate.strays), []
+    lost = candidate.lost
+    if len(lost) == len(strays) == 1 and lost[0].masked:  # X11 for X1: the model did mean that place.
+        return places | {lost[0]: strays[0]}, [], []
+    for slot in lost:
+        expected = _expected_place(candidate, slot, links)
+        if strays and slot.masked:
+            places[slot] = min(strays, key=lambda stray: abs(stray[0] - expected))
+            strays.remove(places[slot])
+        else:
+            taken = [*places.values(), *strays]
+            garbled = _garbled_form(candidate, slot, links, taken)
+            places[slot] = garbled or (_outside(expected, taken),) * 2
+        guessed.append(slot)
+    return places, strays, guessed
+
+
+def _garbled_form(candidate: Candidate, slot: Slot, links: Sequence[Link], taken: list[Span]) -> Span | None:
+    """The words that the model wrote for the piece. A word that stands for anything else is not touched."""
+    text, source = candidate.draft.text, candidate.view.sentence.text
+    kind = candidate.view.pieces(slot)[0].kind
+    words = [match.span() for match in _DIGITS.finditer(text)] if slot.shown[-1].isdigit() else []
+    words = [word for word in words if not text[word[0] - 1 : word[0]].isalpha()] + word_spans(text)
+    free = [word for word in words if not any(overlap(word, other) for other in taken)]
+    linked = [link.target for link in links if overlap(link.source, slot.span)]
+    if kind == TERM:
+        others = {link.target for link in links if not overlap(link.source, slot.span)}
+        if own := [
+            word for word in free if word in linked and word not in others and text[word[0]].isalnum()
+        ]:
+            return _first_run(sorted(set(own)), text)
+
+    def likeness(word: Span) -> float:
+        written = text[slice(*word)]
+        if written in source or not written[0].isalnum():
+            return 0
+        both_numbers = written[0].isdigit() and slot.shown[-1].isdigit()
+        is_linked = any(overlap(word, target) for target in linked)
+        return SequenceMatcher(None, written, slot.shown).ratio() + 0.6 * both_numbers + 0.3 * is_linked
+
+    best = max(free, key=likeness, default=None)
+    return best if best and likeness(best) >= 0.6 else None
+
+
+def _first_run(words: list[Span], text: str) -> Span:
+    start, end = words[0]
+    for word in words[1:]:
+        if text[end : word[0]].strip():
+            break
+        end = word[1]
+    return start, end
+
+
+def _expected_place(candidate: Candidate, slot: Slot, links: Sequence[Link]) -> int:
+    """After the counterpart of the word before the piece, or else before that of the word after it."""
+    text, source = candidate.draft.text, candidate.view.sentence.text
+    start, end = slot.span
+    ends = [word[1] for word in word_spans(text) if text[word[0]].isalnum()]
+    if not ends or not any(map(str.isalnum, source[:start])):
+        return len(text) - len(text.lstrip("\"'«“‘([¿¡ "))
+    if not any(map(str.isalnum, source[end:])):
+        return ends[-1]
+    wordy = [link for link in links if source[link.source[0]].isalnum() and text[link.target[0]].isalnum()]
+    before = max((one for one in wordy if one.source[1] <= start), key=_by_source_and_weight, default=None)
+    after = min((one for one in wordy if one.source[0] >= end), key=lambda link: link.source, default=None)
+    if before and (not after or start - before.source[1] <= after.source[0] - end + 1):
+        return before.target[1]
+    if after:
+        return after.target[0]
+    return min(ends[:-1] or ends, key=lambda place: abs(place / len(text) - start / len(source)))
+
+
+def _by_source_and_weight(link: Link) -> tuple[Span, float]:
+    return link.source, link.weight
+
+
+def _outside(place: int, taken: list[Span]) -> int:
+    return next((end for start, end in taken if start < place < end), place)

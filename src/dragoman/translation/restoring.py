@@ -1,0 +1,154 @@
+"""From a checked hypothesis to the final text: pieces and capitals put back, links carried over."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from dragoman.alignment.links import Link, Span
+from dragoman.text.capitals import upper
+from dragoman.text.repetition import loops
+from dragoman.text.rewriting import Edit, Rewrite, blanked, overlap
+from dragoman.text.words import word_spans
+from dragoman.translation.checks import REPETITION, Candidate
+from dragoman.translation.placing import place_lost
+from dragoman.translation.sentence import KEPT, TERM, Fault, Rendering, Sentence, as_it_is
+from dragoman.translation.views import Slot, View
+
+
+def needs_links(candidate: Candidate) -> bool:
+    view = candidate.view
+    return bool(candidate.lost) or (bool(view.capitals) and not _is_all_capitals(view))
+
+
+def restore(candidate: Candidate, links: Sequence[Link], language: str | None) -> Rendering:
+    """`links` join the text that the model saw to the text that it wrote."""
+    view, draft = candidate.view, candidate.draft
+    if not (view.slots or view.capitals or candidate.faults) and view.shown.text == view.sentence.text:
+        return Rendering(draft.text, (), draft.hypothesis.score, tuple(links))
+    links = [replace(link, source=view.shown.backward(link.source)) for link in links]
+    places, strays, guessed = place_lost(candidate, links)
+    filled = {slot: _filling(candidate, slot, places[slot], language) for slot in view.slots}
+    edits = [_fitted(candidate, slot, places, filled[slot].text) for slot in view.slots]
+    edits += _removals(candidate, strays, edits)
+    written = Rewrite(draft.text, [*edits, *_capitals(candidate, links, edits, language)])
+
+    piece_places, own_links = [], []
+    for slot, edit, (start, _) in zip(view.slots, edits, written.spans, strict=False):
+        start += edit.text.find(filled[slot].text)
+        inner = [(start + at[0], start + at[1]) for at in filled[slot].places if at]
+        piece_places += inner
+        if slot.masked or slot not in candidate.found:
+            own_links += [Link(piece.span, at) for piece, at in zip(view.pieces(slot), inner, strict=True)]
+    faults = [*candidate.faults, *(_put_back(view, slot) for slot in guessed)]
+    carried = _carried(links, written, own_links)
+    return Rendering(written.text, tuple(piece_places), draft.hypothesis.score, carried, tuple(faults))
+
+
+def _filling(candidate: Candidate, slot: Slot, place: Span, language: str | None) -> Rendering:
+    """What goes in a slot's place, and where its pieces are in that."""
+    view, text = candidate.view, candidate.draft.text
+    piece = view.pieces(slot)[0]
+    if piece.kind == TERM:
+        term = piece.text
+        if _is_all_capitals(view):
+            term = upper(term, language)
+        elif term.islower() and _opens_with_capital(view.sentence, text, place):
+            term = upper(term[0], language) + term[1:]
+        return Rendering(term, ((0, len(term)),))
+    if not slot.masked and slot in candidate.found:  # A number has the model's separators.
+        return Rendering(text[slice(*place)], ((0, place[1] - place[0]),))
+    return as_it_is(view.sentence.part(*slot.span))
+
+
+def _opens_with_capital(sentence: Sentence, text: str, place: Span) -> bool:
+    first = next(filter(str.isalnum, sentence.text), "")
+    return first.isupper() and not any(map(str.isalnum, text[: place[0]]))
+
+
+def _fitted(candidate: Candidate, slot: Slot, places: dict[Slot, Span], filling: str) -> Edit:
+    """Adds the spaces that an inserted piece needs, and takes away those that only set a stand-in apart."""
+    text, source = candidate.draft.text, candidate.view.sentence.text
+    start, end = places[slot]
+    if start == end:
+        before = " " * (start > 0 and text[start - 1] not in " ('’")
+        return Edit(start, end, before + filling + " " * (start == 0 or text[end : end + 1].isalnum()))
+    if slot.masked and candidate.view.pieces(slot)[0].kind != TERM:
+        others = [place for other, place in places.items() if other != slot] + candidate.strays
+        first, last = slot.span
+        if source[first - 1 : first].isalnum() and _is_spare_space(text, start - 1, others):
+            start -= 1
+        if source[last : last + 1].isalnum() and _is_spare_space(text, end, others):
+            end += 1
+    return Edit(start, end, filling)
+
+
+def _is_spare_space(text: str, place: int, others: list[Span]) -> bool:
+    is_between_words = place > 0 and text[place : place + 1] == " " and text[place - 1].isalnum()
+    touches_another = any(start - 1 <= place <= end for start, end in others)
+    return is_between_words and text[place + 1 : place + 2].isalnum() and not touches_another
+
+
+def _removals(candidate: Candidate, strays: list[Span], edits: list[Edit]) -> list[Edit]:
+    """Takes out stray stand-ins and needless rounds of a loop, where no piece stands in them."""
+    text, removals = candidate.draft.text, list[Edit]()
+    rounds = list(loops(text)) if REPETITION in candidate.faults else []
+    for start, end in (*rounds, *strays):
+        spaced = (
+            (start - 1, end)
+            if text[start - 1 : start] == " "
+            else (start, end + (text[end : end + 1] == " "))
+        )
+        for span in (spaced, (start, end)):
+            if not any(overlap(span, edit[:2]) for edit in (*edits, *removals)):
+                removals.append(Edit(*span, ""))
+                break
+    return removals
+
+
+def _capitals(
+    candidate: Candidate, links: list[Link], edits: list[Edit], language: str | None
+) -> Iterator[Edit]:
+    view = candidate.view
+    if not view.capitals:
+        return
+    text = blanked(candidate.draft.text, (edit[:2] for edit in edits), " ")
+    words = word_spans(text)
+    if _is_all_capitals(view):
+        stretches = [(0, len(text))]
+    else:
+        stretches = [one for span in view.capitals for one in _counterparts(span, links, words)]
+    for start, end in words:
+        is_split = any(start < edit.start < end for edit in edits)
+        if not is_split and any(overlap((start, end), stretch) for stretch in stretches):
+            yield Edit(start, end, upper(text[start:end], language))
+
+
+def _counterparts(span: Span, links: list[Link], words: list[Span]) -> list[Span]:
+    """The words linked to a span, and those between them that are linked to nothing else."""
+    own = [link.target for link in links if overlap(link.source, span)]
+    if not own:
+        return []
+    extent, others = (min(own)[0], max(own)[1]), {link.target for link in links} - set(own)
+    return [word for word in words if overlap(word, extent) and word not in others]
+
+
+def _is_all_capitals(view: View) -> bool:
+    return view.capitals == [(0, len(view.sentence.text))]
+
+
+def _carried(links: list[Link], written: Rewrite, own: list[Link]) -> tuple[Link, ...]:
+    """The model's links in the final text. A masked piece is linked to its copy and to nothing else."""
+    carried = {(link.source, link.target): link for link in own}
+    for link in links:
+        source, target = link.source, written.forward(link.target)
+        is_taken = any(overlap(source, one.source) or overlap(target, one.target) for one in own)
+        if not is_taken and source[0] < source[1] and target[0] < target[1]:
+            carried.setdefault((source, target), replace(link, target=target))
+    return tuple(carried[key] for key in sorted(carried))
+
+
+def _put_back(view: View, slot: Slot) -> Fault:
+    text = " ".join(view.sentence.text[slice(*slot.span)].split())
+    what = f"“{text[:59]}…”" if len(text) > 60 else f"“{text}”"
+    if view.pieces(slot)[0].kind == KEPT and not any(map(str.isalnum, text)):
+        what = "an inline object"
+    return Fault("placement", f"The model lost or changed {what}. It was put back: check its place.")

@@ -1,0 +1,148 @@
+"""A sentence as the model is shown it: in its usual case, with a stand-in for each masked piece."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+from dragoman.alignment.links import Span
+from dragoman.text.capitals import is_in_capitals, shouted_spans, usual_case
+from dragoman.text.protected import Piece
+from dragoman.text.rewriting import Edit, Rewrite
+from dragoman.text.spelling import Alphabet
+from dragoman.translation.bare import BareTranslator
+from dragoman.translation.sentence import FOREIGN, TERM, Sentence
+
+# A model copies these well, and words their surroundings better for seeing them (docs/faithfulness.md).
+NATURAL_KINDS = frozenset({"number", "identifier", TERM})
+_LONGEST_NATURAL = 24
+_NAMES = ("Karo", "Milan", "Tobin", "Rado", "Selma", "Dario", "Lumo", "Norba", "Pavel")
+
+
+@dataclass(frozen=True)
+class Slot:
+    """Neighbouring pieces that the model sees as one thing."""
+
+    numbers: range
+    span: Span
+    shown: str
+    """What must be found in the model's output."""
+    masked: bool
+
+
+@dataclass(frozen=True)
+class View:
+    sentence: Sentence
+    shown: Rewrite
+    slots: list[Slot]
+    capitals: list[Span]
+    """The spans of the sentence that were in capitals, and are not shown so."""
+
+    def pieces(self, slot: Slot) -> list[Piece]:
+        return [self.sentence.pieces[number] for number in slot.numbers]
+
+
+class Viewer:
+    def __init__(self, bare: BareTranslator, raw: bool) -> None:
+        self._bare, self._raw = bare, raw
+
+    @cached_property
+    def alphabet(self) -> Alphabet:
+        return Alphabet(self._bare.model.source)
+
+    def view(
+        self,
+        sentence: Sentence,
+        masked: Collection[int] = (),
+        spelt_out: Collection[int] = (),
+        by_name: bool = False,
+    ) -> View:
+        """`masked` pieces get a stand-in besides those that always do; `spelt_out` terms get their target."""
+        stand_ins = _StandIns(sentence.text, self.alphabet.has_capitals, by_name)
+        slots, edits = [], []
+        for numbers, is_masked in self._groups(sentence, masked):
+            first, last = sentence.pieces[numbers[0]], sentence.pieces[numbers[-1]]
+            shown = stand_ins.next(first) if is_masked else first.text
+            slots.append(Slot(numbers, (first.start, last.end), shown, is_masked))
+            if is_masked or numbers[0] in spelt_out:
+                edits.append(_set_apart(sentence.text, first.start, last.end, shown))
+        capitals: list[Span] = []
+        if not self._raw:
+            prose = Rewrite(sentence.text, [Edit(start, end, "0" * (end - start)) for start, end, _ in edits])
+            capitals = self._capitals(sentence)
+            edits += self._respelling(sentence, prose.text, capitals)
+        return View(sentence, Rewrite(sentence.text, edits), slots, capitals)
+
+    def _groups(self, sentence: Sentence, masked: Collection[int]) -> Iterator[tuple[range, bool]]:
+        """A mask takes in the pieces that cling to it: a date, or {a}/{b}, is one thing to a model."""
+        pieces, first = sentence.pieces, 0
+        for end in range(1, len(pieces) + 1):
+            if end == len(pieces) or not _cling(pieces[end - 1], pieces[end], sentence.text):
+                numbers, first = range(first, end), end
+                if any(number in masked or self._needs_mask(pieces[number]) for number in numbers):
+                    yield numbers, True
+                else:
+                    yield from ((range(number, number + 1), False) for number in numbers)
+
+    def _needs_mask(self, piece: Piece) -> bool:
+        if piece.kind == TERM:
+            return False
+        is_plain = piece.kind in NATURAL_KINDS and len(piece.text) <= _LONGEST_NATURAL
+        return not is_plain or any(self.alphabet.unspellable(piece.text))
+
+    def _capitals(self, sentence: Sentence) -> list[Span]:
+        words = _with_terms_only(sentence)
+        if is_in_capitals(words):
+            return [(0, len(words))]
+        if self._bare.model.heads is None or words[1:].islower():  # Only links can put them back.
+            return []
+        return list(shouted_spans(sentence.prose(), self._bare.model.source))
+
+    def _respelling(self, sentence: Sentence, unmasked: str, capitals: list[Span]) -> list[Edit]:
+        edits = []
+        if capitals and self.alphabet.has_capitals:
+            words = "".join(
+                a if a == b else "0" for a, b in zip(_with_terms_only(sentence), unmasked, strict=True)
+            )
+            vocabulary, language = self._bare.model.source, self._bare.direction.source
+            edits = [edit for span in capitals for edit in usual_case(words, span, vocabulary, language)]
+        taken = {place for start, end, _ in edits for place in range(start, end)}
+        plainer = self.alphabet.plainer(unmasked)
+        return edits + [edit for edit in plainer if edit.start not in taken and unmasked[edit.start] != "0"]
+
+
+class _StandIns:
+    """Labels such as X1 or, for a second try, made-up names and small numbers. None is in the sentence."""
+
+    def __init__(self, text: str, capitals: bool, by_name: bool) -> None:
+        self._text, self._capitals, self._by_name = text.lower(), capitals, by_name
+        self._labels = (f"{'XYZ'[n // 9]}{n % 9 + 1}" if n < 27 else f"X{n}" for n in count())
+        self._names = iter(_NAMES)
+        self._numbers = map(str, (37, 52, 68, 94, 26, 41, 79, 83))
+
+    def next(self, piece: Piece) -> str:
+        is_count = piece.kind == "number" or (piece.kind == "placeholder" and piece.text.endswith("d"))
+        choices = (self._numbers if is_count else self._names) if self._by_name else ()
+        unused = (one for kind in (choices, self._labels) for one in kind if one.lower() not in self._text)
+        return next(unused) if self._capitals else next(unused).lower()
+
+
+def _cling(first: Piece, second: Piece, text: str) -> bool:
+    between = text[first.end : second.start]
+    if TERM in (first.kind, second.kind):
+        return False
+    if first.kind == second.kind and first.kind in (FOREIGN, "emoji"):
+        return len(between) < 4 and not any(map(str.isalnum, between))
+    return bool(re.fullmatch(r"[^\w\s]{0,3}", between))
+
+
+def _set_apart(text: str, start: int, end: int, shown: str) -> Edit:
+    """A stand-in that touches a word would be read as a part of it."""
+    before, after = (" " * text[at : at + 1].isalnum() for at in (start - 1, end))
+    return Edit(start, end, before + shown + after)
+
+
+def _with_terms_only(sentence: Sentence) -> str:
+    others = tuple(piece for piece in sentence.pieces if piece.kind != TERM)
+    return Sentence(sentence.text, others).prose("0")
