@@ -15,6 +15,7 @@ from dragoman.cli.evaluate import evaluate
 from dragoman.cli.explain import explain
 from dragoman.cli.export import export
 from dragoman.cli.info import info
+from dragoman.cli.serve import serve
 from dragoman.cli.train import train
 from dragoman.cli.translate import translate
 from dragoman.errors import DragomanError
@@ -30,6 +31,7 @@ app.command()(explain)
 app.command()(info)
 app.command()(export)
 app.command()(corpus)
+app.command()(serve)
 
 
 def _print_version(wanted: bool) -> None:

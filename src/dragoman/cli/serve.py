@@ -1,0 +1,52 @@
+"""`dragoman serve`"""
+
+import os
+from typing import Annotated
+
+from typer import Option
+
+from dragoman.cli.options import MODEL_HELP, Engine, Threads
+from dragoman.errors import DragomanError
+from dragoman.machine import thread_count
+
+_KEY_VARIABLE = "DRAGOMAN_API_KEY"
+_LANGUAGE_HELP = "language, to choose a model or for a model that does not say. May be repeated."
+
+
+def serve(
+    models: Annotated[
+        list[str] | None,
+        Option(
+            "--model", "-m", metavar="MODEL", help=f"{MODEL_HELP} May be repeated.", show_default="starter"
+        ),
+    ] = None,
+    host: Annotated[str, Option(metavar="ADDRESS", help="0.0.0.0 opens it to the network.")] = "127.0.0.1",
+    port: Annotated[int, Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = 5000,
+    api_key: Annotated[
+        str | None,
+        Option(metavar="KEY", help="The key that clients must send.", show_default=f"${_KEY_VARIABLE}"),
+    ] = None,
+    sources: Annotated[
+        list[str] | None, Option("--from", metavar="LANG", help=f"Source {_LANGUAGE_HELP}")
+    ] = None,
+    targets: Annotated[
+        list[str] | None, Option("--to", metavar="LANG", help=f"Target {_LANGUAGE_HELP}")
+    ] = None,
+    engine: Engine = "auto",
+    threads: Threads = None,
+) -> None:
+    """Serve models over HTTP: a web page, and an API that LibreTranslate's clients can use."""
+    from dragoman.server.catalog import load_catalog
+    from dragoman.server.run import run_server
+
+    key = os.environ.get(_KEY_VARIABLE) if api_key is None else api_key
+    if key is not None and not key.strip():  # Most likely a shell variable that was never set.
+        raise DragomanError(f"The API key is empty. Give a key, or leave out --api-key and {_KEY_VARIABLE}.")
+    count = thread_count(threads)
+    run_server(
+        lambda: load_catalog(models or [], sources or [], targets or [], engine, count),
+        host,
+        port,
+        key,
+        count,
+    )

@@ -1,0 +1,1 @@
+"""Models behind HTTP: the API that LibreTranslate clients speak, and a web page."""

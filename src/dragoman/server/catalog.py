@@ -1,0 +1,124 @@
+"""The models that were loaded, and which of them answers a request."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from itertools import chain, count, product
+from pathlib import Path
+
+from dragoman.engines.choice import open_engine
+from dragoman.errors import DragomanError, suggestion
+from dragoman.models.config import Direction
+from dragoman.models.defaults import default_model
+from dragoman.models.loading import load_model
+from dragoman.models.model import Model, describe_directions, filled_in
+from dragoman.text import languages
+from dragoman.translation.translator import Translator
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    """One direction of one model."""
+
+    model: str
+    source: str
+    target: str
+    translator: Callable[[], Translator]
+    """Made on first use, since a multilingual model has thousands of directions."""
+
+
+class Catalog:
+    def __init__(self, pairs: Iterable[Pair]) -> None:
+        self.pairs = list(pairs)
+        self.models = list(dict.fromkeys(pair.model for pair in self.pairs))
+        self.languages = list(
+            dict.fromkeys([pair.source for pair in self.pairs] + [pair.target for pair in self.pairs])
+        )
+        self.into = lru_cache(maxsize=1024)(self._into)
+
+    def find(self, source: str, target: str, model: str | None = None) -> Pair | None:
+        """The first model with the closest codes. None if the text is in the target language already."""
+        pairs = self.into(target, model)
+        if places := languages.closest(source, [pair.source for pair in pairs]):
+            exact = languages.closest(target, [pairs[place].target for place in places])
+            return pairs[places[exact[0]]]
+        if languages.matches(source, target):
+            return None
+        raise self._unserved(f"from {source} to {target}", model)
+
+    def _into(self, target: str, model: str | None) -> list[Pair]:
+        """The pairs that lead into a language."""
+        if model is not None and model not in self.models:
+            raise DragomanError(f"There is no model of that name here. {suggestion(model, self.models)}")
+        if pairs := [pair for pair in self.of(model) if languages.matches(pair.target, target)]:
+            return pairs
+        raise self._unserved(f"into {target}", model)
+
+    def of(self, model: str | None) -> list[Pair]:
+        return [pair for pair in self.pairs if model in (None, pair.model)]
+
+    def describe(self, model: str | None = None) -> str:
+        codes = dict.fromkeys((pair.source, pair.target) for pair in self.of(model))
+        return describe_directions([Direction(source=source, target=target) for source, target in codes])
+
+    def _unserved(self, wanted: str, model: str | None) -> DragomanError:
+        who = model or "This server"
+        return DragomanError(f"{who} does not translate {wanted}. It translates {self.describe(model)}.")
+
+
+def load_catalog(
+    names: Sequence[str],
+    sources: Sequence[str] = (),
+    targets: Sequence[str] = (),
+    engine: str = "auto",
+    threads: int | None = None,
+) -> Catalog:
+    """`sources` and `targets` choose the models if none is named, and fill in what a model does not say."""
+    sources, targets = ([languages.normalize(code) for code in codes] for codes in (sources, targets))
+    wanted = list(product(sources or [None], targets or [None]))
+    loaded = map(load_model, names) if names else (default_model(*codes) for codes in wanted)
+    models = list({model.name: model for model in loaded}.values())
+    for codes in wanted:
+        if not any(model.covering(*codes) for model in models):
+            models[0].direction(*codes)  # Raises, with what the model does cover.
+    return Catalog(
+        pair
+        for model in _with_public_names(models)
+        for pair in _pairs(model, _directions(model, sources, targets), engine, threads)
+    )
+
+
+def _with_public_names(models: list[Model]) -> list[Model]:
+    """Clients see a folder's own name, never the path to it."""
+    named: dict[str, Model] = {}
+    for model in models:
+        path = Path(model.name).expanduser()
+        stem = path.resolve().name if path.is_dir() else model.name
+        name = next(one for one in chain([stem], (f"{stem}-{n}" for n in count(2))) if one not in named)
+        named[name] = replace(model, name=name)
+    return list(named.values())
+
+
+def _directions(model: Model, sources: Sequence[str], targets: Sequence[str]) -> list[Direction]:
+    directions = [
+        filled_in(direction, source, target)
+        for direction in model.config.directions
+        for source in ([direction.source] if direction.source else sources)
+        for target in ([direction.target] if direction.target else targets)
+        if source != target or (direction.source and direction.target)
+    ]
+    if not directions:
+        raise DragomanError(
+            f"{model.name} does not say which languages it translates. Give --from and --to, each once or more."
+        )
+    return directions
+
+
+def _pairs(model: Model, directions: list[Direction], engine_name: str, threads: int | None) -> list[Pair]:
+    engine = open_engine(model, engine_name, threads)
+
+    def pair(direction: Direction) -> Pair:
+        translator = cache(lambda: Translator(model, direction, engine))
+        return Pair(model.name, str(direction.source), str(direction.target), translator)
+
+    return [pair(direction) for direction in directions]

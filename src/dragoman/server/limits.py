@@ -1,0 +1,24 @@
+"""How much the server accepts. docs/server.md lists these, and what is answered past each."""
+
+from dataclasses import dataclass
+
+MB = 2**20
+
+
+@dataclass(frozen=True)
+class Limits:
+    body_bytes: int = 2 * MB
+    characters: int = 100_000
+    texts: int = 2_000
+    glossary_terms: int = 5_000
+    explained_characters: int = 1_000
+    requests: int = 512
+    """Being read, waiting or being translated: the depth of the queue."""
+    files: int = 8
+    """Of those requests, how many may be uploads."""
+    file_bytes: int = 50 * MB
+    file_characters: int = 5_000_000
+    download_bytes: int = 256 * MB
+    download_seconds: float = 30 * 60
+    silence_seconds: float = 30
+    """How long a client may pause in the middle of a body."""

@@ -1,0 +1,72 @@
+// Files that are dropped on the page or chosen with its button.
+import { choices, nameOf } from "./choices.js";
+import { upload } from "./client.js";
+import { $, element, note, problem } from "./dom.js";
+
+const WARNINGS_SHOWN = 5;
+let settings;
+let queue = Promise.resolve(); // One at a time, however many are dropped.
+
+export function setUpFiles(serverSettings) {
+  settings = serverSettings;
+  $("file").accept = settings.supportedFilesFormat.join(",");
+  $("choose-file").onclick = () => $("file").click();
+  $("file").onchange = () => {
+    [...$("file").files].forEach(add);
+    $("file").value = "";
+  };
+  onFileDrag("dragover", () => ($("drop").hidden = false));
+  onFileDrag("dragleave", (event) => ($("drop").hidden = !event.relatedTarget));
+  onFileDrag("drop", (event) => {
+    $("drop").hidden = true;
+    [...event.dataTransfer.files].forEach(add);
+  });
+}
+
+function onFileDrag(type, handle) {
+  addEventListener(type, (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    handle(event);
+  });
+}
+
+function add(file) {
+  const [fields, controller] = [choices(), new AbortController()];
+  const status = element("span", { className: "spinner", role: "status", ariaLabel: "Translating" });
+  const onclick = () => {
+    controller.abort();
+    row.remove();
+  };
+  const remove = element("button", { className: "plain end", ariaLabel: `Remove ${file.name}`, onclick }, "✕");
+  const bar = element("div", { className: "bar" }, element("strong", { dir: "auto" }, file.name), status, remove);
+  const row = element("li", { className: "card padded" }, bar);
+  $("files").prepend(row);
+  row.scrollIntoView({ block: "nearest" });
+  queue = queue.then(async () => {
+    try {
+      const { translatedFileUrl: href, warnings } = await translate(file, fields, controller.signal);
+      status.replaceWith(element("a", { href, download: "" }, `Download in ${nameOf(fields.target)}`));
+      row.append(...listed(warnings));
+    } catch (error) {
+      status.remove();
+      row.append(problem(error.message));
+    }
+  });
+}
+
+function translate(file, fields, signal) {
+  // A browser hides the server's answer when an upload is cut off, so the size is checked here too.
+  if (file.size > settings.fileSizeLimit) {
+    throw new Error(`The file is larger than the limit of ${Math.round(settings.fileSizeLimit / 2 ** 20)} MB.`);
+  }
+  return upload("translate_file", { ...fields, glossary: JSON.stringify(fields.glossary), warnings: true, file }, signal);
+}
+
+function listed(warnings) {
+  const notes = warnings.map(({ message }) => note(message));
+  if (notes.length <= WARNINGS_SHOWN) return notes;
+  const more = element("details", {}, element("summary", {}, `${notes.length - WARNINGS_SHOWN} more warnings`));
+  for (const one of notes.splice(WARNINGS_SHOWN)) more.append(one);
+  return [...notes, more];
+}

@@ -1,0 +1,102 @@
+"""Listening on a port until told to stop."""
+
+import errno
+import logging
+import os
+import signal
+import socket
+from collections.abc import Callable
+
+import uvicorn
+from starlette.types import ASGIApp
+from uvicorn.protocols.http.h11_impl import H11Protocol
+
+from dragoman.errors import DragomanError
+from dragoman.server.app import create_app
+from dragoman.server.catalog import Catalog
+from dragoman.server.gate import error_response, is_loopback
+from dragoman.server.limits import Limits
+
+log = logging.getLogger(__name__)
+
+
+def run_server(load: Callable[[], Catalog], host: str, port: int, api_key: str | None, threads: int) -> None:
+    """The port is taken first, so that a clash is reported before the models load."""
+    with bind(host, port) as listener:
+        catalog, limits = load(), Limits()
+        address, port = listener.getsockname()[:2]
+        app = create_app(catalog, threads, limits, api_key, is_loopback(address))
+        listener.listen()
+        announce(catalog, address, port, api_key)
+        _silence_others()
+        # Uvicorn finishes the requests in flight, then raises the signal again. That is no failure.
+        server = http_server(app, limits)
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, server.handle_exit)
+        server.run([listener])
+
+
+def bind(host: str, port: int) -> socket.socket:
+    try:
+        found = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        raise DragomanError(f"Cannot listen on {host!r}: there is no such address. Check --host.") from None
+    family, kind, protocol, _, address = min(found, key=lambda one: one[0] != socket.AF_INET)
+    listener = socket.socket(family, kind, protocol)
+    if os.name == "posix":  # There it allows a quick restart; on Windows it would steal a port in use.
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind(address)
+    except OSError as error:
+        listener.close()
+        flag = "--host" if error.errno == errno.EADDRNOTAVAIL else "--port"
+        raise DragomanError(
+            f"Cannot listen on {host}, port {port}: {str(error.strerror).lower()}. Choose another {flag}."
+        ) from None
+    return listener
+
+
+def announce(catalog: Catalog, address: str, port: int, api_key: str | None) -> None:
+    for model in catalog.models:
+        log.info("%s: %s", model, catalog.describe(model))
+    if api_key is None and not is_loopback(address):
+        log.warning(
+            "Anyone who can reach this computer can use the server. To guard it, give --api-key or set "
+            "DRAGOMAN_API_KEY."
+        )
+    log.info("Serving on http://%s:%s (Ctrl+C stops it)", f"[{address}]" if ":" in address else address, port)
+
+
+def http_server(app: ASGIApp, limits: Limits) -> uvicorn.Server:
+    return uvicorn.Server(
+        uvicorn.Config(
+            app,
+            http=_Protocol,
+            ws="none",
+            lifespan="off",
+            h11_max_incomplete_event_size=limits.body_bytes,  # Some clients put the text in the address.
+            timeout_keep_alive=75,  # Longer than clients keep a connection, so none is closed under them.
+            access_log=False,
+            log_config=None,
+            log_level="error",
+            server_header=False,
+        )
+    )
+
+
+class _Protocol(H11Protocol):
+    """h11 and not the quicker httptools, which puts no bound on headers, and which loses the body of a
+    request that offers to upgrade to HTTP/2, as Java's client does."""
+
+    def send_400_response(self, msg: str) -> None:
+        body = error_response(400, "The request is not valid HTTP, or its address is too long.").body
+        head = b"HTTP/1.1 400 Bad Request\r\ncontent-type: application/json\r\nconnection: close\r\n"
+        self.transport.write(head + b"content-length: %d\r\n\r\n%s" % (len(body), body))
+        self.transport.close()
+
+
+def _silence_others() -> None:
+    """Notices from the layers below are meant for a user at a terminal, and may quote that user's text."""
+    logging.getLogger("dragoman.server").setLevel(logging.INFO)
+    for name in ("dragoman", "python_multipart"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)

@@ -1,0 +1,217 @@
+"""What the server does, from checked fields to answers. It knows nothing of HTTP."""
+
+import asyncio
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict, replace
+from pathlib import PureWindowsPath
+from typing import Any
+
+from pydantic_core import to_json
+
+from dragoman.documents.translate import FORMATS, TranslatedDocument
+from dragoman.errors import DragomanError
+from dragoman.server.batcher import Batcher, Task
+from dragoman.server.catalog import Catalog, Pair
+from dragoman.server.detection import Detection, detect
+from dragoman.server.documents import Document, Documents, prose
+from dragoman.server.downloads import Download, Downloads
+from dragoman.server.limits import Limits
+from dragoman.server.schemas import (
+    AUTO,
+    ExplainFields,
+    FileFields,
+    PairFields,
+    TranslateFields,
+    TranslatingFields,
+)
+from dragoman.text import languages
+from dragoman.translation.results import Passage, Translation
+
+Answer = dict[str, Any]
+SUFFIXES = [suffix for suffixes in FORMATS.values() for suffix in suffixes]
+
+
+class Service:
+    def __init__(self, catalog: Catalog, threads: int, limits: Limits) -> None:
+        self.catalog, self.limits = catalog, limits
+        self.downloads = Downloads(limits.download_bytes, limits.download_seconds)
+        self._batcher = Batcher(threads)
+        self._fragments = Documents(self._batcher, limits.file_characters)
+        self._files = Documents(self._batcher, limits.file_characters)
+        self._explaining = ThreadPoolExecutor(1, "explain")
+
+    async def detect(self, text: str) -> list[Answer]:
+        _check("characters", len(text), self.limits.characters)
+        return [asdict(await asyncio.to_thread(detect, text, self.catalog.languages))]
+
+    async def translate(self, fields: TranslateFields) -> Answer:
+        texts = [fields.q] if isinstance(fields.q, str) else fields.q
+        _check("texts", len(texts), self.limits.texts)
+        _check("characters", sum(map(len, texts)), self.limits.characters)
+        if fields.alignment and fields.format == "html":
+            raise DragomanError("Alignment is for plain text. Leave out alignment, or use the format text.")
+        if fields.source == AUTO:
+            items = await self._translate_detected(texts, fields)
+        else:
+            items = await self._translate_from(fields.source, texts, fields)
+        if isinstance(fields.q, str):
+            return {name: items[0][name] for name in _asked_for(fields)}
+        return {name: [item[name] for item in items] for name in _asked_for(fields)}
+
+    async def translate_file(self, fields: FileFields, folder_url: str) -> Answer:
+        stem, suffix = _stem_and_suffix(fields.file.name)
+        document = Document(
+            fields.file.data, f"the {suffix} file" if suffix else "the file", suffix, fields.encoding
+        )
+        answer: Answer = {}
+        if (source := fields.source) == AUTO:
+            [found] = await self._detected([await self._files.prose(document)], fields)
+            source, answer["detectedLanguage"] = found.language, asdict(found)
+        [result] = await self._files.translate(self._task(self._pair(source, fields), fields), [document])
+        name = self.downloads.add(Download(result.content, f"{stem}.{fields.target}{suffix}"), suffix)
+        if fields.warnings:
+            answer["warnings"] = _document_warnings(document, result)
+        return {"translatedFileUrl": folder_url + name} | answer
+
+    async def explain(self, fields: ExplainFields) -> bytes:
+        """The answer can run to megabytes, so it is written as JSON here, off the event loop."""
+        _check("characters to explain", len(fields.q), self.limits.explained_characters)
+        _check(
+            "characters of translation", len(fields.translation or ""), 2 * self.limits.explained_characters
+        )
+        source = (
+            (await self._detected([fields.q], fields))[0].language if fields.source == AUTO else fields.source
+        )
+        pair = self._pair(source, fields)
+
+        def explained() -> bytes:
+            explanation = pair.translator().explain(fields.q, fields.translation)
+            return to_json(
+                {"html": explanation.to_html()} if fields.format == "html" else explanation.to_json()
+            )
+
+        return await asyncio.wrap_future(self._explaining.submit(explained))
+
+    async def _translate_detected(self, texts: list[str], fields: TranslateFields) -> list[Answer]:
+        """A text in a language with no model comes back as it is, unless all the texts are such."""
+        detections = await self._detected(texts, fields, is_html=fields.format == "html")
+        groups: dict[str, list[int]] = {}
+        for place, found in enumerate(detections):
+            groups.setdefault(found.language, []).append(place)
+        unserved = [code for code in groups if code not in self._expected(fields)]
+        if unserved and len(unserved) == len(groups):
+            raise DragomanError(self._no_model_for(unserved[0], fields))
+        items: dict[int, Answer] = {}
+        for code, places in groups.items():
+            group = [texts[place] for place in places]
+            if code in unserved:
+                warnings = [{"kind": "language", "message": self._no_model_for(code, fields)}]
+                answers = [_unchanged(text) | {"warnings": warnings} for text in group]
+            else:
+                answers = await self._translate_from(code, group, fields)
+            items.update(zip(places, answers, strict=True))
+        return [items[place] | {"detectedLanguage": asdict(found)} for place, found in enumerate(detections)]
+
+    async def _translate_from(self, source: str, texts: list[str], fields: TranslateFields) -> list[Answer]:
+        pair = self.catalog.find(source, fields.target, fields.model)
+        if pair is None:
+            return [_unchanged(text) for text in texts]
+        task = self._task(pair, fields)
+        if fields.format == "html":
+            fragments = [_fragment(text) for text in texts]
+            return list(map(_html_item, fragments, await self._fragments.translate(task, fragments)))
+        if fields.alternatives or fields.alignment:
+            task = replace(task, n_best=fields.alternatives + 1, align=fields.alignment)
+        return list(map(_text_item, await self._batcher.translate(task, [Passage(text) for text in texts])))
+
+    async def _detected(
+        self, texts: Sequence[str], fields: PairFields, is_html: bool = False
+    ) -> list[Detection]:
+        expected = self._expected(fields)
+        samples = (prose(_fragment(text)) if is_html else text for text in texts)
+        return await asyncio.to_thread(lambda: [detect(sample, expected) for sample in samples])
+
+    def _expected(self, fields: PairFields) -> list[str]:
+        pairs = self.catalog.into(fields.target, fields.model)
+        return list(dict.fromkeys([*(pair.source for pair in pairs), pairs[0].target]))
+
+    def _no_model_for(self, code: str, fields: PairFields) -> str:
+        return (
+            f"The text seems to be in {languages.name(code)}, which is not translated into "
+            f"{languages.name(fields.target)} here. If it is in another language, name that as the source."
+        )
+
+    def _pair(self, source: str, fields: PairFields) -> Pair:
+        if fields.source == AUTO and source not in self._expected(fields):
+            raise DragomanError(self._no_model_for(source, fields))
+        if pair := self.catalog.find(source, fields.target, fields.model):
+            return pair
+        raise DragomanError(f"The text is in {languages.name(source)} already. Choose another target.")
+
+    def _task(self, pair: Pair, fields: TranslatingFields) -> Task:
+        _check("glossary terms", len(fields.glossary), self.limits.glossary_terms)
+        _check(
+            "characters of glossary",
+            sum(map(len, (*fields.glossary, *fields.glossary.values()))),
+            self.limits.characters,
+        )
+        return Task(pair, glossary=tuple(fields.glossary.items()))
+
+
+def _check(what: str, count: int, limit: int) -> None:
+    if count > limit:
+        raise DragomanError(
+            f"The request has {count:,} {what}, and the limit is {limit:,}. Send less at a time."
+        )
+
+
+def _asked_for(fields: TranslateFields) -> list[str]:
+    """Dragoman's additions appear only on request, since some clients refuse a field that they don't know."""
+    wanted = {
+        "translatedText": True,
+        "detectedLanguage": fields.source == AUTO,
+        "alternatives": fields.alternatives,
+        "warnings": fields.warnings,
+        "alignment": fields.alignment,
+        "sentences": fields.alignment,
+    }
+    return [name for name, is_wanted in wanted.items() if is_wanted]
+
+
+def _text_item(result: Translation) -> Answer:
+    others = dict.fromkeys(other.translation for other in result.alternatives)
+    return {
+        "translatedText": result.translation,
+        "alternatives": [other for other in others if other != result.translation],
+        "warnings": [
+            {"kind": one.kind, "message": one.message, "source": one.source} for one in result.warnings
+        ],
+        "alignment": [link.to_json() for link in result.alignment or ()],
+        "sentences": [link.to_json() for link in result.sentences],
+    }
+
+
+def _unchanged(text: str) -> Answer:
+    return _text_item(Translation(text, text))
+
+
+def _fragment(html: str) -> Document:
+    return Document(html.encode(), "the HTML", "html", "utf-8")
+
+
+def _html_item(fragment: Document, result: TranslatedDocument) -> Answer:
+    return _unchanged(result.content.decode()) | {"warnings": _document_warnings(fragment, result)}
+
+
+def _document_warnings(document: Document, result: TranslatedDocument) -> list[Answer]:
+    return [{"message": warning.removeprefix(document.name).lstrip(",: ")} for warning in result.warnings]
+
+
+def _stem_and_suffix(uploaded_name: str) -> tuple[str, str]:
+    """All that is kept of an upload's name: a tame stem to save the result under, and a known suffix."""
+    path = PureWindowsPath(uploaded_name)  # It knows both kinds of slash.
+    if path.suffix and path.suffix.lower() not in SUFFIXES:
+        raise DragomanError(f"That kind of file cannot be translated. The formats are {', '.join(SUFFIXES)}.")
+    stem = "".join(one if one.isprintable() and one not in '"*:<>?|' else "_" for one in path.stem[:100])
+    return stem.strip(". ") or "translation", path.suffix.lower()
