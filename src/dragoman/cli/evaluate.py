@@ -1,6 +1,7 @@
 """`dragoman evaluate`"""
 
 import json
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -20,7 +21,7 @@ from dragoman.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from dragoman.evaluation.evaluate import Evaluation
+    from dragoman.evaluation.results import Evaluation
 
 
 def evaluate(
@@ -31,6 +32,9 @@ def evaluate(
     source: From = None,
     target: To = None,
     as_json: Json = False,
+    report: Annotated[
+        Path | None, Option(metavar="PAGE.html", help="Also write a page that compares the models.")
+    ] = None,
     beam: Beam = None,
     engine: Engine = "auto",
     raw: Raw = False,
@@ -46,6 +50,7 @@ def evaluate(
         models,
         source,
         target,
+        report=report,
         beam=beam,
         engine=engine,
         raw=raw,
@@ -74,7 +79,7 @@ def _table(results: "list[Evaluation]") -> str:
     lines += ["", f"BLEU signature: {results[0].signature}", f"chrF signature: {results[0].chrf_signature}"]
     if len(results) > 1:
         lines.append(
-            f"p: paired bootstrap against {results[0].model}; below 0.05, the difference is unlikely to be chance."
+            f"p: paired bootstrap against {results[0].model}; below 0.05, chance is an unlikely cause."
         )
     return "\n".join(lines)
 

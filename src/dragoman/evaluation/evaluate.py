@@ -3,45 +3,23 @@
 import logging
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
 from os import PathLike
-from typing import Any
+from pathlib import Path
 
 from dragoman.corpus.pairs import one_line
-from dragoman.corpus.reader import open_corpus
+from dragoman.corpus.reader import Corpus, open_corpus
 from dragoman.engines.choice import open_engine
 from dragoman.engines.engine import Search
 from dragoman.errors import DragomanError
-from dragoman.evaluation.scores import Measurement, interval, measure, p_value
-from dragoman.files import StrPath
+from dragoman.evaluation.results import Entrant, Evaluation, Sample
+from dragoman.evaluation.scores import interval, measure
+from dragoman.files import StrPath, check_output_file, write_atomically
 from dragoman.models.loading import load_model
 from dragoman.translation.translator import Translator
 
 log = logging.getLogger(__name__)
 
-
-@dataclass(frozen=True)
-class Evaluation:
-    model: str
-    bleu: float
-    chrf: float
-    signature: str
-    chrf_signature: str
-    bleu_interval: tuple[float, float]
-    chrf_interval: tuple[float, float]
-    bleu_p_value: float | None
-    """Of the difference from the first model; None for that model itself."""
-    chrf_p_value: float | None
-    sentences: int
-    sentences_per_second: float
-    engine: str
-    beam: int
-    translations: list[str] = field(repr=False)
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            key: value for key, value in asdict(self).items() if key != "translations" and value is not None
-        }
+_FEW_PAIRS = 30  # A bootstrap over fewer is too sure of itself.
 
 
 def evaluate(
@@ -50,6 +28,7 @@ def evaluate(
     source_language: str | None = None,
     target_language: str | None = None,
     *,
+    report: StrPath | None = None,
     beam: int | None = None,
     engine: str = "auto",
     raw: bool = False,
@@ -57,7 +36,10 @@ def evaluate(
     columns: str | None = None,
     encoding: str | None = None,
 ) -> list[Evaluation]:
-    """One result for each model, in order. Later models are tested against the first."""
+    """One result for each model, in order. Later models are tested against the first.
+
+    `report` names an .html file for a page that compares them.
+    """
     search = Search.checked(beam)
     loaded = [load_model(name) for name in ([models] if isinstance(models, str | PathLike) else models)]
     if not loaded:
@@ -66,58 +48,74 @@ def evaluate(
     for model in loaded:
         languages = model.implied_languages(*languages)
     pairs = open_corpus(corpus, *languages, columns=columns, encoding=encoding)
+    if report is not None:
+        _check_report(Path(report), pairs)
     languages = pairs.source_language or languages[0], pairs.target_language or languages[1]
     directions = [model.direction(*languages) for model in loaded]
-    sides = [(one_line(pair.source), one_line(pair.target)) for pair in pairs]
-    sources, references = _filled(sides, ", ".join(map(str, pairs.files)))
+    sample = _read(pairs, *languages)
     engines = [open_engine(model, engine, threads) for model in loaded]
 
-    results, first = [], None
+    entrants: list[Entrant] = []
     for model, direction, opened in zip(loaded, directions, engines, strict=True):
-        log.info("Translating %s sentences with %s on %s.", f"{len(sources):,}", model.name, opened.name)
-        started = time.perf_counter()
-        detailed = Translator(model, direction, opened).translate_detailed(sources, beam=search.beam, raw=raw)
-        translations = [result.translation for result in detailed]
-        speed = len(sources) / (time.perf_counter() - started)
-        bleu, chrf = scores = [_Resampled(one) for one in measure(translations, references, languages[1])]
-        results.append(
-            Evaluation(
-                model=model.name,
-                bleu=bleu.score,
-                chrf=chrf.score,
-                signature=bleu.signature,
-                chrf_signature=chrf.signature,
-                bleu_interval=interval(bleu.samples),
-                chrf_interval=interval(chrf.samples),
-                bleu_p_value=bleu.p_value(first[0]) if first else None,
-                chrf_p_value=chrf.p_value(first[1]) if first else None,
-                sentences=len(sources),
-                sentences_per_second=speed,
-                engine=opened.name,
-                beam=search.beam,
-                translations=translations,
-            )
-        )
-        first = first or scores
-    return results
+        translator, first = Translator(model, direction, opened), entrants[0] if entrants else None
+        entrants.append(_score(model.name, translator, sample, search.beam, raw, first))
+    if report is not None:
+        from dragoman.evaluation.report import report_page
+
+        write_atomically(Path(report), report_page(sample, entrants))
+        log.info("Wrote %s.", report)
+    return [entrant.result for entrant in entrants]
 
 
-class _Resampled:
-    def __init__(self, measurement: Measurement) -> None:
-        self.score, self.signature, self.samples = (
-            measurement.score,
-            measurement.signature,
-            measurement.resampled(),
-        )
-
-    def p_value(self, other: "_Resampled") -> float:
-        return p_value(self.score - other.score, self.samples - other.samples)
+def _check_report(path: Path, corpus: Corpus) -> None:
+    check_output_file(path, corpus.files)
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise DragomanError(f"The report is a web page, and {path} is not named as one. End it in .html.")
 
 
-def _filled(pairs: list[tuple[str, str]], name: str) -> tuple[list[str], list[str]]:
+def _read(corpus: Corpus, source_language: str | None, target_language: str | None) -> Sample:
+    """Nothing is cleaned away, so that the scores can be set beside published ones."""
+    pairs = [(one_line(pair.source), one_line(pair.target)) for pair in corpus]
     filled = [pair for pair in pairs if all(pair)]
+    left_out = {**corpus.skipped, "with an empty side": len(pairs) - len(filled)}
+    reasons = ", ".join(f"{count:,} {reason}" for reason, count in left_out.items() if count)
+    notes = [f"Left out {reasons}."] if reasons else []
+    name = ", ".join(path.name for path in corpus.files)
     if not filled:
-        raise DragomanError(f"There are no pairs in {name} to evaluate on.")
-    if len(filled) < len(pairs):
-        log.warning("Left out %s pairs with an empty side.", f"{len(pairs) - len(filled):,}")
-    return [source for source, _ in filled], [target for _, target in filled]
+        raise DragomanError(" ".join([f"There are no pairs in {name} to evaluate on.", *notes]))
+    if len(filled) < _FEW_PAIRS:
+        notes.append(f"With fewer than {_FEW_PAIRS} pairs, the intervals and p-values cannot be trusted.")
+    for note in notes:
+        log.warning("%s", note)
+    sources, references = map(list, zip(*filled, strict=True))
+    return Sample(name, source_language, target_language, sources, references, notes)
+
+
+def _score(
+    name: str, translator: Translator, sample: Sample, beam: int, raw: bool, first: Entrant | None
+) -> Entrant:
+    count = len(sample.sources)
+    log.info("Translating %s sentences with %s on %s.", f"{count:,}", name, translator.engine)
+    started = time.perf_counter()
+    translations = [
+        one.translation for one in translator.translate_detailed(sample.sources, beam=beam, raw=raw)
+    ]
+    speed = count / (time.perf_counter() - started)
+    bleu, chrf = measure(translations, sample.references, sample.target_language)
+    result = Evaluation(
+        model=name,
+        bleu=bleu.score,
+        chrf=chrf.score,
+        signature=bleu.signature,
+        chrf_signature=chrf.signature,
+        bleu_interval=interval(bleu.samples),
+        chrf_interval=interval(chrf.samples),
+        bleu_p_value=bleu.p_value(first.bleu) if first else None,
+        chrf_p_value=chrf.p_value(first.chrf) if first else None,
+        sentences=count,
+        sentences_per_second=speed,
+        engine=translator.engine,
+        beam=beam,
+        translations=translations,
+    )
+    return Entrant(result, bleu, chrf)

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from sacrebleu.metrics import BLEU, CHRF
 from sacrebleu.metrics.base import Metric
 
 RESAMPLES = 1000
+SIGNIFICANCE = 0.05
 _SEED = 12345
 # sacreBLEU's default cuts words at spaces, which these languages do not write.
 _TOKENIZERS = {"zh": "zh", "yue": "zh", **dict.fromkeys(["ja", "th", "lo", "km", "my", "bo"], "char")}
@@ -34,10 +36,23 @@ class Measurement:
             self._metric._compute_score_from_stats(self._statistics[sentences].sum(0).tolist()).score
         )
 
-    def resampled(self) -> np.ndarray:
+    def of_each(self) -> np.ndarray:
+        return np.array([self.of([sentence]) for sentence in range(len(self._statistics))])
+
+    def resampled(self, sentences: np.ndarray) -> np.ndarray:
         """The score on bootstrap samples. Every system gets the same ones, which makes them paired."""
-        random, count = np.random.default_rng(_SEED), len(self._statistics)
-        return np.array([self.of(random.integers(count, size=count)) for _ in range(RESAMPLES)])
+        random = np.random.default_rng(_SEED)
+        return np.array([self.of(random.choice(sentences, len(sentences))) for _ in range(RESAMPLES)])
+
+    @cached_property
+    def samples(self) -> np.ndarray:
+        return self.resampled(np.arange(len(self._statistics)))
+
+    def p_value(self, other: "Measurement") -> float:
+        """Paired bootstrap: how often chance alone would part two equal systems this far, either way."""
+        differences = self.samples - other.samples
+        by_chance = np.abs(differences - differences.mean())
+        return float((np.sum(by_chance >= abs(self.score - other.score)) + 1) / (RESAMPLES + 1))
 
 
 def measure(
@@ -59,11 +74,3 @@ def interval(resampled: np.ndarray) -> tuple[float, float]:
     """The 95% confidence interval."""
     low, high = np.percentile(resampled, [2.5, 97.5])
     return float(low), float(high)
-
-
-def p_value(difference: float, resampled_differences: np.ndarray) -> float:
-    """Paired bootstrap: how often chance alone would part two equal systems this far, either way."""
-    under_no_difference = resampled_differences - resampled_differences.mean()
-    return float(
-        (np.sum(np.abs(under_no_difference) >= abs(difference)) + 1) / (len(resampled_differences) + 1)
-    )

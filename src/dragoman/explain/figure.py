@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 from dragoman.explain import palette
 from dragoman.explain.alignment_view import AlignmentView
 from dragoman.explain.fonts import Fonts
+from dragoman.explain.sentence import Sentence
 
 log = logging.getLogger(__name__)
 
@@ -85,12 +86,18 @@ def _labels(axes: Axes, view: AlignmentView, fonts: Fonts, size: float) -> None:
     slant = {"rotation": -50 if backwards else 50, "ha": "right" if backwards else "left"}
     over = {"xytext": (0, 0.6 * size), "rotation_mode": "anchor", **slant}
     beside = {"xytext": (-0.5 * size, 0), "ha": "right"}
-    places = [(label, (i + 0.5, 0), over) for i, label in enumerate(view.source.labels())]
+    places = [(label, (i + 0.5, 0), over) for i, label in enumerate(_directed(view.source))]
     edge = axes.get_xlim()[0]
-    places += [(label, (edge, j + 0.5), beside) for j, label in enumerate(view.target.labels())]
+    places += [(label, (edge, j + 0.5), beside) for j, label in enumerate(_directed(view.target))]
     for label, point, options in places:
         font = {"family": fonts.families(label), "size": size}
         axes.annotate(label, point, textcoords="offset points", va="center", **font, **options)  # type: ignore[arg-type]
+
+
+def _directed(sentence: Sentence) -> list[str]:
+    """A bracket has no direction of its own; a right-to-left mark turns it the way of its sentence."""
+    mark = "\u200f" if sentence.right_to_left else ""
+    return [label if any(map(str.isalnum, label)) else mark + label for label in sentence.labels()]
 
 
 def _legend(axes: Axes, mesh: ScalarMappable, width: float, height: float) -> None:
@@ -98,7 +105,7 @@ def _legend(axes: Axes, mesh: ScalarMappable, width: float, height: float) -> No
     bar = axes.inset_axes((0, -0.28 / height, 1.2 / width, 0.09 / height))
     scale = axes.figure.colorbar(mesh, cax=bar, orientation="horizontal", format="%.2g")
     scale.set_ticks([0, mesh.get_clim()[1]])
-    scale.set_label("Attention", size=8, labelpad=-9)
+    scale.set_label("Attention", size=8, labelpad=-8)
     bar.tick_params(labelsize=8, length=0)
     bar.spines[:].set_visible(False)
     anchor = (1.35 / width, -0.235 / height)

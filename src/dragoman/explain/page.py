@@ -17,12 +17,12 @@ _EXPLORER_SCRIPTS = ("dom", "views", "sentences", "heat_map", "heads", "choices"
 
 def explorer_page(data: dict[str, Any]) -> str:
     source, target = data["source"], data["target"]
-    carried = data | {"palette": {"light": palette.ON_LIGHT, "dark": palette.ON_DARK}}
+    carried = to_script(data | {"palette": {"light": palette.ON_LIGHT, "dark": palette.ON_DARK}})
     return page(
         name="Attention explorer",
         subject=printable(source["text"])[:80],
         facts=[data["model"], language_pair(source["language"], target["language"])],
-        body=f'{asset("explorer.html")}<script type="application/json" id="data">{to_script(carried)}</script>',
+        body=f'{asset("explorer.html")}<script type="application/json" id="data">{carried}</script>',
         style=asset("explorer.css"),
         script="\n".join(asset(f"{name}.js") for name in _EXPLORER_SCRIPTS),
     )
@@ -32,7 +32,7 @@ def page(name: str, subject: str, facts: Sequence[str], body: str, style: str, s
     """`body` is markup; `name`, `subject` and `facts` are text. The browser runs no script but this one."""
     script = asset("theme.js") + script
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    return asset("frame.html").format(
+    html = asset("frame.html").format(
         policy=f"default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-{digest}'",
         name=escape(name),
         subject=escape(subject),
@@ -41,6 +41,7 @@ def page(name: str, subject: str, facts: Sequence[str], body: str, style: str, s
         body=body,
         script=script,
     )
+    return html.encode(errors="replace").decode()  # The name of a file need not be valid Unicode.
 
 
 def notebook_frame(html: str) -> str:

@@ -2,9 +2,10 @@
 
 function drawChoices(unit, hint = "") {
   const tokens = unit.tokens.map((index) => data.target.tokens[index]);
-  const rivals = tokens.some((token) => token.alternatives) ? " and the alternatives" : "";
-  $("#choices-title").replaceChildren("How sure of “", isolated(unit.label), "”?");
-  $("#choices-hint").textContent = `${hint}The probability of each token${rivals}.`;
+  const contested = tokens.some((token) => token.alternatives);
+  $("#choices").classList.toggle("contested", contested);
+  $("#choices-title").replaceChildren("Choosing “", isolated(unit.label), "”");
+  $("#choices-hint").textContent = `${hint}Each token${contested ? " and its alternatives" : "'s probability"}.`;
   $("#choices").replaceChildren(...tokens.map(contest));
 }
 
@@ -14,12 +15,11 @@ function contest(token) {
 }
 
 function contender({ piece, probability, rank }, chosen) {
-  const place = rank > 1 ? [element("small", {}, `ranked ${rank.toLocaleString("en")}`)] : [];
+  const place = rank > 1 ? [element("small", {}, `#${rank.toLocaleString("en")}`)] : [];
   return element(
     "li",
-    { class: chosen ? "chosen" : "" },
+    { class: chosen ? "chosen" : "", style: `--part: ${100 * probability}%` },
     element("span", {}, isolated(pieceLabel(piece)), ...place),
-    bar(probability),
     element("span", {}, percent(probability)),
   );
 }

@@ -1,5 +1,6 @@
 // The settings, the pointer, and the parts of the page that follow them.
 
+const LONG_SENTENCE = 40; // Words.
 const KINDS = {
   alignment: { name: "Word alignment" },
   cross: { name: "Cross attention", about: "Where the decoder looked in the source at each step of the translation." },
@@ -101,6 +102,7 @@ function watchWidth() {
 
 $("#notes").append(...data.notes.map((note) => element("p", { class: "note" }, note)));
 $("#notes").hidden = !data.notes.length;
+$("#panes").classList.toggle("long", data.source.words.length > LONG_SENTENCE);
 watchControls();
 watchSentence("columns", "column", explorer);
 watchSentence("rows", "row", explorer);

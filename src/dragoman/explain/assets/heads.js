@@ -1,5 +1,6 @@
 // Every head at a glance: a row for each layer, a small heat map for each head.
 
+const THUMBNAIL_CELLS = 32;
 let headsDrawnFor = null;
 const headButtons = () => [...$("#heads").querySelectorAll("button")];
 
@@ -20,7 +21,7 @@ function fillHeads(settings) {
   const label = (text) => element("span", { "aria-hidden": true }, text);
   $("#heads-title").textContent = `All heads of ${KINDS[settings.kind].name.toLowerCase()}`;
   $("#heads-hint").textContent =
-    "Layers run down, heads across." + (settings.kind === "cross" ? " Amber ones make the alignment." : "");
+    "Layers down, heads across." + (settings.kind === "cross" ? " Amber heads align." : "");
   $("#heads").style.setProperty("--count", count);
   $("#heads").classList.toggle("backwards", both.columns.side.right_to_left);
   $("#heads").replaceChildren(
@@ -34,13 +35,23 @@ function fillHeads(settings) {
 }
 
 function headButton(kind, layer, head, both) {
-  const weights = pooled(tokenWeights(kind, layer, head), both);
+  const weights = shrunk(pooled(tokenWeights(kind, layer, head), both));
   const name = `Layer ${layer + 1}, head ${head + 1}`;
   const canvas = paint(element("canvas"), weights, peakOf(weights));
   const button = element("button", { type: "button", title: name, "aria-label": name }, canvas);
   const { alignment } = data;
   button.classList.toggle("aligning", kind === "cross" && layer === alignment.layer && alignment.heads.includes(head));
   return Object.assign(button, { chooses: { kind, layer, head } });
+}
+
+// The largest weight of each block, since a thin line would vanish in the browser's own shrinking.
+function shrunk(weights) {
+  const blocks = (list) => {
+    const size = Math.ceil(list.length / THUMBNAIL_CELLS);
+    return range(Math.ceil(list.length / size)).map((index) => list.slice(index * size, (index + 1) * size));
+  };
+  const narrow = weights.map((row) => blocks(row).map(largest));
+  return blocks(narrow).map((rows) => rows[0].map((_, column) => largest(rows.map((row) => row[column]))));
 }
 
 function markHeads({ kind, layer, head }) {

@@ -1,7 +1,7 @@
 // The heat map: a canvas of cells, labels that stay in sight as it scrolls, and a cursor.
 
 const SMALLEST_CELL = 12;
-const LARGEST_CELL = 44;
+const LARGEST_CELL = 36;
 
 function drawHeatMap(view) {
   const { rows, columns } = view;
@@ -22,7 +22,10 @@ function drawHeatMap(view) {
 
 function writeLabels(box, { side, units }) {
   box.lang = side.language ?? "";
-  const label = (unit) => element("div", { class: unit.special ? "special" : "" }, isolated(unit.label));
+  // A bracket has no direction of its own, and must face the way of its sentence.
+  const dir = (unit) => (side.right_to_left && !/[\p{L}\p{N}]/u.test(unit.label) ? "rtl" : "auto");
+  const label = (unit) =>
+    element("div", { class: unit.special ? "special" : "" }, element("bdi", { dir: dir(unit) }, unit.label));
   box.replaceChildren(...units.map(label));
 }
 
@@ -33,17 +36,19 @@ function odds({ probability }) {
 
 // The size of the labels depends on that of the cells, so a second pass settles both.
 function fitCells(across, down) {
+  const room = () => $("#scroller").clientWidth - $("#row-labels").offsetWidth - $("#odds").offsetWidth - 4;
+  const tallest = Math.max(16, (innerHeight - 220) / down);
   let cell = LARGEST_CELL;
   for (const _ of range(2)) {
     $("#map").style.setProperty("--cell", `${cell}px`);
-    const room = $("#scroller").clientWidth - $("#row-labels").offsetWidth - $("#odds").offsetWidth - 4;
-    cell = Math.floor(clamp(Math.min(room / across, Math.max(420, innerHeight - 220) / down), SMALLEST_CELL, LARGEST_CELL));
+    cell = Math.floor(clamp(Math.min(room() / across, tallest), SMALLEST_CELL, LARGEST_CELL));
   }
   $("#map").style.setProperty("--cell", `${cell}px`);
   const longest = largest([...$("#column-labels").querySelectorAll("bdi")].map((label) => label.offsetWidth));
   $("#column-labels").style.height = `${Math.ceil(0.85 * longest) + 20}px`;
   Object.assign($("#grid").style, { width: `${across * cell}px`, height: `${down * cell}px` });
   $("#grid svg").setAttribute("viewBox", `0 0 ${across} ${down}`);
+  $("#scroller").classList.toggle("scrolls", across * cell > room() + 4);
 }
 
 function lightHeatMap(view, pointer, lit) {

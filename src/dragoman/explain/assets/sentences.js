@@ -13,7 +13,7 @@ function drawSentences(view, settings) {
     return [$("#columns"), $("#rows")].every((line) => line.offsetHeight < 3 * size);
   });
   box.classList.toggle("wrapped", !fits);
-  if (!fits) box.style.setProperty("--size", "16px");
+  if (!fits) box.style.setProperty("--size", "17px");
   $("#curves").replaceChildren(...curves(view, view.links));
 }
 
@@ -24,13 +24,17 @@ function writeSentence(name, { side, units }, role) {
     lang: side.language ?? "",
     "aria-label": `${role}: ${side === data.source ? "source" : "translation"}`,
   });
-  const gap = (unit, index) => (unit.joined && !unit.special && !units[index - 1]?.special ? element("wbr") : " ");
-  line.replaceChildren(...units.flatMap((unit, index) => [gap(unit, index), unitNode(unit, index, name)]));
+  line.replaceChildren(...units.flatMap((unit, index) => [gap(units[index - 1], unit), unitNode(unit, index, name)]));
+}
+
+function gap(before, unit) {
+  if (!unit.joined || unit.special || before?.special) return " ";
+  return /^\p{P}/u.test(unit.text) ? "" : element("wbr");
 }
 
 function unitNode(unit, index, name) {
   const node = element("span", { class: "unit", role: "button", tabindex: index ? -1 : 0 });
-  node.append(unit.special ? isolated(unit.label) : unit.text);
+  node.append(unit.special || /^<.+>$/.test(unit.text) ? isolated(unit.label) : unit.text);
   node.classList.toggle("special", Boolean(unit.special));
   node.classList.toggle("doubtful", name === "rows" && (unit.probability ?? 1) < DOUBT);
   if (unit.title) node.title = unit.title;

@@ -1,0 +1,13 @@
+// Each button above the sentences shows one list of them.
+
+const filters = [...document.querySelectorAll(".filters button")];
+const lists = [...document.querySelectorAll(".examples")];
+
+for (const chosen of filters) {
+  chosen.addEventListener("click", () =>
+    filters.forEach((button, index) => {
+      button.setAttribute("aria-pressed", button === chosen);
+      lists[index].hidden = button !== chosen;
+    }),
+  );
+}
