@@ -1,5 +1,7 @@
 import base64
 import json
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from html import unescape
@@ -159,6 +161,19 @@ def test_what_the_model_cannot_see_is_noted():
     model = replace(model, source=type(model.source)(cutter, model.source.pieces))
     translator = Translator(model, model.direction(), open_engine(model, "torch", 1))
     assert "🎉" in translator.explain("We wait 🎉", TARGET).notes[0]
+
+
+def test_several_sentences_get_a_caution(tiny_translator):
+    assert tiny_translator().explain(SOURCE, TARGET).notes == ()
+    assert "2 sentences as one" in tiny_translator().explain(f"{SOURCE} Thank you.", TARGET).notes[0]
+
+
+@pytest.mark.slow
+def test_the_command_runs_where_pytorch_is_not_installed(folder, tmp_path):
+    light = "import sys; sys.modules['torch'] = None; from dragoman.cli.app import main; main()"
+    arguments = ["explain", SOURCE, "-m", folder, "--target", TARGET, "-o", tmp_path / "page.html"]
+    subprocess.run([sys.executable, "-c", light, *arguments], check=True)
+    assert "The train extra adds" in (tmp_path / "page.html").read_text("utf-8")
 
 
 @given(st.text(min_size=1, max_size=12), st.text(min_size=1, max_size=12))

@@ -18,6 +18,7 @@ from dragoman.explain.sentence import Sentence, printable
 from dragoman.files import StrPath, check_output_file, write_atomically
 from dragoman.models.config import Direction
 from dragoman.models.model import Model
+from dragoman.text.sentences import sentence_spans
 from dragoman.text.subwords import Vocabulary
 
 FORMAT_VERSION = 1
@@ -102,7 +103,8 @@ def explain(
     heads, lead, given = model.required_heads(), model.lead(direction), target is not None
     source_pieces = _cut(text, model.source, "text")
     source_ids = [*lead, *model.source.ids(source_pieces), model.source.end]
-    notes = _unknown(source_pieces, model.source) + _over_long(model, source_ids)
+    notes = _unknown(source_pieces, model.source)
+    notes += _read_whole(model, source_ids, len(sentence_spans(text, direction.source)))
     if target is None:
         target, target_pieces, complete = _translated(model, engine, source_ids)
         notes += [] if complete else ["The translation ran into the length limit."]
@@ -167,7 +169,9 @@ def _unknown(pieces: Sequence[str], vocabulary: Vocabulary) -> list[str]:
     return [f"The model's vocabulary lacks these, so it saw <unk>: {listed}"] if unknown else []
 
 
-def _over_long(model: Model, source: Ids) -> list[str]:
-    if len(source) <= model.config.max_source_tokens:
-        return []
-    return ["This text is long for the model. It is explained whole, but translate would cut it into parts."]
+def _read_whole(model: Model, source: Ids, sentences: int) -> list[str]:
+    if sentences > 1:
+        return [f"The model read these {sentences} sentences as one; translate would give it one at a time."]
+    if len(source) > model.config.max_source_tokens:
+        return ["The model read this long sentence whole; translate would give it in parts."]
+    return []

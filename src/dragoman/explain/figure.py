@@ -4,6 +4,7 @@ import io
 import logging
 import threading
 import warnings
+from typing import Any
 
 import matplotlib.style
 import numpy as np
@@ -86,12 +87,17 @@ def _labels(axes: Axes, view: AlignmentView, fonts: Fonts, size: float) -> None:
     slant = {"rotation": -50 if backwards else 50, "ha": "right" if backwards else "left"}
     over = {"xytext": (0, 0.6 * size), "rotation_mode": "anchor", **slant}
     beside = {"xytext": (-0.5 * size, 0), "ha": "right"}
-    places = [(label, (i + 0.5, 0), over) for i, label in enumerate(_directed(view.source))]
-    edge = axes.get_xlim()[0]
-    places += [(label, (edge, j + 0.5), beside) for j, label in enumerate(_directed(view.target))]
-    for label, point, options in places:
-        font = {"family": fonts.families(label), "size": size}
-        axes.annotate(label, point, textcoords="offset points", va="center", **font, **options)  # type: ignore[arg-type]
+
+    def write(label: str, x: float, y: float, options: dict[str, Any]) -> None:
+        family = fonts.families(label)
+        axes.annotate(
+            label, (x, y), textcoords="offset points", va="center", family=family, size=size, **options
+        )
+
+    for column, label in enumerate(_directed(view.source)):
+        write(label, column + 0.5, 0, over)
+    for row, label in enumerate(_directed(view.target)):
+        write(label, axes.get_xlim()[0], row + 0.5, beside)
 
 
 def _directed(sentence: Sentence) -> list[str]:

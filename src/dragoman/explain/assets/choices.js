@@ -1,11 +1,11 @@
 // The tokens of one word of the translation, each among the tokens that the model weighed in its place.
 
-function drawChoices(unit, hint = "") {
+function drawChoices(unit, hint = null) {
   const tokens = unit.tokens.map((index) => data.target.tokens[index]);
   const contested = tokens.some((token) => token.alternatives);
   $("#choices").classList.toggle("contested", contested);
   $("#choices-title").replaceChildren("Choosing “", isolated(unit.label), "”");
-  $("#choices-hint").textContent = `${hint}Each token${contested ? " and its alternatives" : "'s probability"}.`;
+  $("#choices-hint").textContent = hint ?? `Each token${contested ? " and its alternatives" : "'s probability"}.`;
   $("#choices").replaceChildren(...tokens.map(contest));
 }
 
@@ -26,5 +26,5 @@ function contender({ piece, probability, rank }, chosen) {
 
 function drawLeastSure() {
   const { units } = axis(data.target, { level: "words", marks: false });
-  drawChoices(units.reduce((least, unit) => (unit.probability < least.probability ? unit : least)), "The least sure word. ");
+  drawChoices(units.reduce((least, unit) => (unit.probability < least.probability ? unit : least)), "The least sure word. Point at any other.");
 }
