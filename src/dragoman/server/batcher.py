@@ -10,7 +10,6 @@ from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any
 
 from dragoman.server.catalog import Pair
 from dragoman.server.pieces import PIECE_CHARACTERS, cut, join
@@ -29,12 +28,11 @@ class Task:
     pair: Pair
     n_best: int = 1
     align: bool = False
-    glossary: tuple[tuple[str, str], ...] = ()
+    glossary: tuple[tuple[str, str | None], ...] = ()
 
     def run(self, passages: list[Passage]) -> list[Translation]:
-        options: dict[str, Any] = {"glossary": dict(self.glossary)} if self.glossary else {}
-        translator = self.pair.translator()
-        return list(translator.translate_detailed(passages, n_best=self.n_best, align=self.align, **options))
+        translate = self.pair.translator().translate_detailed
+        return list(translate(passages, n_best=self.n_best, align=self.align, glossary=dict(self.glossary)))
 
 
 @dataclass(eq=False)

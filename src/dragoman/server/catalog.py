@@ -31,9 +31,8 @@ class Catalog:
     def __init__(self, pairs: Iterable[Pair]) -> None:
         self.pairs = list(pairs)
         self.models = list(dict.fromkeys(pair.model for pair in self.pairs))
-        self.languages = list(
-            dict.fromkeys([pair.source for pair in self.pairs] + [pair.target for pair in self.pairs])
-        )
+        self.sources = list(dict.fromkeys(pair.source for pair in self.pairs))
+        self.languages = list(dict.fromkeys(self.sources + [pair.target for pair in self.pairs]))
         self.into = lru_cache(maxsize=1024)(self._into)
 
     def find(self, source: str, target: str, model: str | None = None) -> Pair | None:
@@ -75,7 +74,8 @@ def load_catalog(
 ) -> Catalog:
     """`sources` and `targets` choose the models if none is named, and fill in what a model does not say."""
     sources, targets = ([languages.normalize(code) for code in codes] for codes in (sources, targets))
-    wanted = list(product(sources or [None], targets or [None]))
+    unsaid: Sequence[str | None] = [None]
+    wanted = list(product(sources or unsaid, targets or unsaid))
     loaded = map(load_model, names) if names else (default_model(*codes) for codes in wanted)
     models = list({model.name: model for model in loaded}.values())
     for codes in wanted:
@@ -100,17 +100,17 @@ def _with_public_names(models: list[Model]) -> list[Model]:
 
 
 def _directions(model: Model, sources: Sequence[str], targets: Sequence[str]) -> list[Direction]:
+    """The first is the one that the web page opens with."""
+    preferred = model.covering(next(iter(sources), None), next(iter(targets), None))
     directions = [
         filled_in(direction, source, target)
-        for direction in model.config.directions
+        for direction in dict.fromkeys([*preferred, *model.config.directions])
         for source in ([direction.source] if direction.source else sources)
         for target in ([direction.target] if direction.target else targets)
         if source != target or (direction.source and direction.target)
     ]
     if not directions:
-        raise DragomanError(
-            f"{model.name} does not say which languages it translates. Give --from and --to, each once or more."
-        )
+        raise DragomanError(f"{model.name} does not say which languages it translates. Give --from and --to.")
     return directions
 
 

@@ -1,16 +1,20 @@
 """Cutting a long text between sentences, so that it can take turns with others, and joining the results."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import accumulate
 
 from dragoman.alignment.links import Link, Span
 from dragoman.text.clauses import fitting_parts
+from dragoman.text.protected import find_protected
+from dragoman.text.rewriting import blanked
+from dragoman.text.sentences import sentence_spans
 from dragoman.translation.results import Alternative, Passage, Translation
 
 PIECE_CHARACTERS = 1_000
 _RUN_ON = 4 * PIECE_CHARACTERS  # Too long for any model as one sentence, so it would be cut anyway.
+_HIDDEN = "Ƿ"  # A capital, so that it reads as a word, and one that no text has in a row.
 
 
 @dataclass(frozen=True)
@@ -58,26 +62,30 @@ def join(passage: Passage, pieces: list[Piece], results: Mapping[Passage, Transl
 
 
 def _runs(text: str, keep: list[Span], language: str) -> list[Span]:
+    """Kept and protected spans are hidden from the splitter, so that no cut falls within one."""
+    protected = [piece.span for piece in find_protected(blanked(text, keep, "\n")) if piece.kind != "number"]
+    text = blanked(text, sorted(keep + protected), _HIDDEN)
     runs: list[Span] = []
-    reach = list(accumulate((end for _, end in keep), max, initial=0))
-    for start, end in _sentences(text, language):
-        # A kept span that began in the last run may go on past its end.
-        is_bound = runs and reach[bisect_left(keep, (start, 0))] > runs[-1][1]
-        if runs and (is_bound or end - runs[-1][0] <= PIECE_CHARACTERS):
+    for start, end in _stretches(text, language):
+        splits_hidden = start > 0 and text[start - 1 : start + 1] == 2 * _HIDDEN
+        if runs and (splits_hidden or end - runs[-1][0] <= PIECE_CHARACTERS):
             runs[-1] = runs[-1][0], end
         else:
             runs.append((start, end))
     return runs
 
 
-def _sentences(text: str, language: str) -> Iterator[Span]:
-    for start, end in fitting_parts(text, 0, len(text), lambda part: len(part) <= PIECE_CHARACTERS):
-        yield from fitting_parts(text, start, end, lambda part: len(part) <= _RUN_ON)
+def _stretches(text: str, language: str) -> Iterator[Span]:
+    """Whole lines, or else their sentences, or else their clauses."""
+    for line in re.finditer(r"\S(?:[^\r\n]*\S)?", text):
+        spans = sentence_spans(line[0], language) if len(line[0]) > PIECE_CHARACTERS else [(0, len(line[0]))]
+        for span in spans:
+            yield from fitting_parts(text, *_moved(span, line.span()), lambda part: len(part) <= _RUN_ON)
 
 
 def _kept_within(keep: list[Span], start: int, end: int) -> tuple[Span, ...]:
     inside = keep[bisect_left(keep, (start, 0)) : bisect_left(keep, (end, 0))]
-    return tuple((first - start, min(last, end) - start) for first, last in inside)
+    return tuple((first - start, last - start) for first, last in inside)
 
 
 def _spliced(source: str, pieces: list[Piece], translations: list[str]) -> tuple[str, list[Link]]:

@@ -41,7 +41,7 @@ def _parsed(value: Any) -> Any:
 
 
 _Code = Annotated[str, Field(max_length=40)]
-_Glossary = Annotated[dict[str, str], BeforeValidator(_parsed)]
+_Glossary = Annotated[dict[str, str | None], BeforeValidator(_parsed)]
 
 
 class Fields(BaseModel):
@@ -81,7 +81,7 @@ class PairFields(Fields):
 
 class TranslatingFields(PairFields):
     glossary: _Glossary = {}
-    """an object that gives each term its translation, or "" to leave the term as it is"""
+    """an object that gives each term its translation, or null to leave the term as it is"""
     warnings: bool = False
     """true or false: whether to report what could not be kept"""
 

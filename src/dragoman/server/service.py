@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
 from pathlib import PureWindowsPath
-from typing import Any
 
 from pydantic_core import to_json
 
-from dragoman.documents.translate import FORMATS, TranslatedDocument
+from dragoman.documents.translate import FORMATS
 from dragoman.errors import DragomanError
+from dragoman.server import answers
+from dragoman.server.answers import Answer
 from dragoman.server.batcher import Batcher, Task
 from dragoman.server.catalog import Catalog, Pair
 from dragoman.server.detection import Detection, detect
@@ -26,9 +27,8 @@ from dragoman.server.schemas import (
     TranslatingFields,
 )
 from dragoman.text import languages
-from dragoman.translation.results import Passage, Translation
+from dragoman.translation.results import Passage
 
-Answer = dict[str, Any]
 SUFFIXES = [suffix for suffixes in FORMATS.values() for suffix in suffixes]
 
 
@@ -43,7 +43,7 @@ class Service:
 
     async def detect(self, text: str) -> list[Answer]:
         _check("characters", len(text), self.limits.characters)
-        return [asdict(await asyncio.to_thread(detect, text, self.catalog.languages))]
+        return [asdict(await asyncio.to_thread(detect, text, self.catalog.sources, self.catalog.languages))]
 
     async def translate(self, fields: TranslateFields) -> Answer:
         texts = [fields.q] if isinstance(fields.q, str) else fields.q
@@ -56,8 +56,8 @@ class Service:
         else:
             items = await self._translate_from(fields.source, texts, fields)
         if isinstance(fields.q, str):
-            return {name: items[0][name] for name in _asked_for(fields)}
-        return {name: [item[name] for item in items] for name in _asked_for(fields)}
+            return {name: items[0][name] for name in answers.asked_for(fields)}
+        return {name: [item[name] for item in items] for name in answers.asked_for(fields)}
 
     async def translate_file(self, fields: FileFields, folder_url: str) -> Answer:
         stem, suffix = _stem_and_suffix(fields.file.name)
@@ -71,7 +71,7 @@ class Service:
         [result] = await self._files.translate(self._task(self._pair(source, fields), fields), [document])
         name = self.downloads.add(Download(result.content, f"{stem}.{fields.target}{suffix}"), suffix)
         if fields.warnings:
-            answer["warnings"] = _document_warnings(document, result)
+            answer["warnings"] = answers.document_warnings(document, result)
         return {"translatedFileUrl": folder_url + name} | answer
 
     async def explain(self, fields: ExplainFields) -> bytes:
@@ -107,34 +107,37 @@ class Service:
             group = [texts[place] for place in places]
             if code in unserved:
                 warnings = [{"kind": "language", "message": self._no_model_for(code, fields)}]
-                answers = [_unchanged(text) | {"warnings": warnings} for text in group]
+                results = [answers.unchanged(text) | {"warnings": warnings} for text in group]
             else:
-                answers = await self._translate_from(code, group, fields)
-            items.update(zip(places, answers, strict=True))
+                results = await self._translate_from(code, group, fields)
+            items.update(zip(places, results, strict=True))
         return [items[place] | {"detectedLanguage": asdict(found)} for place, found in enumerate(detections)]
 
     async def _translate_from(self, source: str, texts: list[str], fields: TranslateFields) -> list[Answer]:
         pair = self.catalog.find(source, fields.target, fields.model)
         if pair is None:
-            return [_unchanged(text) for text in texts]
+            return [answers.unchanged(text) for text in texts]
         task = self._task(pair, fields)
         if fields.format == "html":
             fragments = [_fragment(text) for text in texts]
-            return list(map(_html_item, fragments, await self._fragments.translate(task, fragments)))
+            return list(map(answers.of_html, fragments, await self._fragments.translate(task, fragments)))
         if fields.alternatives or fields.alignment:
             task = replace(task, n_best=fields.alternatives + 1, align=fields.alignment)
-        return list(map(_text_item, await self._batcher.translate(task, [Passage(text) for text in texts])))
+        return list(
+            map(answers.of_text, await self._batcher.translate(task, [Passage(text) for text in texts]))
+        )
 
     async def _detected(
         self, texts: Sequence[str], fields: PairFields, is_html: bool = False
     ) -> list[Detection]:
-        expected = self._expected(fields)
+        *sources, target = self._expected(fields)
         samples = (prose(_fragment(text)) if is_html else text for text in texts)
-        return await asyncio.to_thread(lambda: [detect(sample, expected) for sample in samples])
+        return await asyncio.to_thread(lambda: [detect(sample, sources, [target]) for sample in samples])
 
     def _expected(self, fields: PairFields) -> list[str]:
+        """The languages that have a model for the target, and last the target itself."""
         pairs = self.catalog.into(fields.target, fields.model)
-        return list(dict.fromkeys([*(pair.source for pair in pairs), pairs[0].target]))
+        return [*dict.fromkeys(pair.source for pair in pairs), pairs[0].target]
 
     def _no_model_for(self, code: str, fields: PairFields) -> str:
         return (
@@ -151,11 +154,8 @@ class Service:
 
     def _task(self, pair: Pair, fields: TranslatingFields) -> Task:
         _check("glossary terms", len(fields.glossary), self.limits.glossary_terms)
-        _check(
-            "characters of glossary",
-            sum(map(len, (*fields.glossary, *fields.glossary.values()))),
-            self.limits.characters,
-        )
+        characters = sum(len(term) + len(wanted or "") for term, wanted in fields.glossary.items())
+        _check("characters of glossary", characters, self.limits.characters)
         return Task(pair, glossary=tuple(fields.glossary.items()))
 
 
@@ -166,46 +166,8 @@ def _check(what: str, count: int, limit: int) -> None:
         )
 
 
-def _asked_for(fields: TranslateFields) -> list[str]:
-    """Dragoman's additions appear only on request, since some clients refuse a field that they don't know."""
-    wanted = {
-        "translatedText": True,
-        "detectedLanguage": fields.source == AUTO,
-        "alternatives": fields.alternatives,
-        "warnings": fields.warnings,
-        "alignment": fields.alignment,
-        "sentences": fields.alignment,
-    }
-    return [name for name, is_wanted in wanted.items() if is_wanted]
-
-
-def _text_item(result: Translation) -> Answer:
-    others = dict.fromkeys(other.translation for other in result.alternatives)
-    return {
-        "translatedText": result.translation,
-        "alternatives": [other for other in others if other != result.translation],
-        "warnings": [
-            {"kind": one.kind, "message": one.message, "source": one.source} for one in result.warnings
-        ],
-        "alignment": [link.to_json() for link in result.alignment or ()],
-        "sentences": [link.to_json() for link in result.sentences],
-    }
-
-
-def _unchanged(text: str) -> Answer:
-    return _text_item(Translation(text, text))
-
-
 def _fragment(html: str) -> Document:
     return Document(html.encode(), "the HTML", "html", "utf-8")
-
-
-def _html_item(fragment: Document, result: TranslatedDocument) -> Answer:
-    return _unchanged(result.content.decode()) | {"warnings": _document_warnings(fragment, result)}
-
-
-def _document_warnings(document: Document, result: TranslatedDocument) -> list[Answer]:
-    return [{"message": warning.removeprefix(document.name).lstrip(",: ")} for warning in result.warnings]
 
 
 def _stem_and_suffix(uploaded_name: str) -> tuple[str, str]:

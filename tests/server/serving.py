@@ -1,0 +1,117 @@
+"""A real server on loopback, in a thread, with translators whose every move is known."""
+
+import socket
+import threading
+import time
+from contextlib import contextmanager
+from dataclasses import replace
+
+import httpx
+
+from dragoman.alignment.links import Link
+from dragoman.server.app import create_app
+from dragoman.server.catalog import Catalog, Pair
+from dragoman.server.limits import Limits
+from dragoman.server.run import bind, http_server
+from dragoman.translation.results import Alternative, Problem
+from tests.documents.fakes import Identity
+
+EN_FR = {"source": "en", "target": "fr"}
+
+
+class Fake(Identity):
+    """Writes in capitals. It warns of "doubt", fails on "crash", and on "wait" waits for `release`."""
+
+    def __init__(self):
+        super().__init__()
+        self.calls, self.waiting, self.release = [], threading.Semaphore(0), threading.Event()
+
+    def word(self, word):
+        return word.upper()
+
+    def translate_detailed(self, texts, *, align=False, n_best=1, glossary=None):
+        self.calls.append([passage.text for passage in texts])
+        if any("wait" in passage.text for passage in texts):
+            self.waiting.release()
+            assert self.release.wait(30)
+        for result in super().translate_detailed(texts, align=align):
+            if "crash" in result.source:
+                raise KeyError(result.source)
+            yield self._embellished(result, n_best, glossary or {})
+
+    def _embellished(self, result, n_best, glossary):
+        text = result.translation
+        for term, wanted in glossary.items():
+            text = text.replace(term.upper(), wanted or term)
+        doubtful = [one.source for one in result.sentences if "doubt" in result.source[slice(*one.source)]]
+        return replace(
+            result,
+            translation=text,
+            warnings=tuple(Problem("doubt", "This may be wrong.", span) for span in doubtful),
+            alternatives=tuple(Alternative(f"{text} {rank}", -rank) for rank in range(1, n_best)),
+        )
+
+
+class Lowering(Fake):
+    def word(self, word):
+        return word.lower()
+
+
+def catalog_of(translator, *pairs):
+    """A pair is "en fr", or "en fr model"."""
+    codes = [[*pair.split(), "fake"][:3] for pair in pairs or ["en fr"]]
+    return Catalog(Pair(model, source, target, lambda: translator) for source, target, model in codes)
+
+
+@contextmanager
+def serving(catalog, api_key=None, loopback_only=True, **limits):
+    """Yields a client. The server listens on loopback, whatever `loopback_only` tells the application."""
+    limits = Limits(**limits)
+    server = http_server(create_app(catalog, 1, limits, api_key, loopback_only), limits)
+    with bind("127.0.0.1", 0) as listener:
+        listener.listen()
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        try:
+            with httpx.Client(base_url=url, trust_env=False, verify=False, timeout=30) as client:
+                yield client
+        finally:
+            server.should_exit = True
+            thread.join(30)
+
+
+def ask(client, q, **fields):
+    return client.post("/translate", json={"q": q, **EN_FR, **fields})
+
+
+def error_of(response, status=400):
+    assert (response.status_code, list(response.json())) == (status, ["error"])
+    return response.json()["error"]
+
+
+def connect(client):
+    return socket.create_connection(("127.0.0.1", client.base_url.port), timeout=30)
+
+
+def request_head(length, path="/translate", *more):
+    lines = [
+        f"POST {path} HTTP/1.1",
+        "Host: localhost",
+        *([f"Content-Length: {length}"] if length else []),
+        *more,
+    ]
+    return "\r\n".join([*lines, "", ""]).encode()
+
+
+def eventually(condition):
+    for _ in range(600):
+        if condition():
+            return
+        time.sleep(0.05)
+    raise AssertionError("it never happened")
+
+
+def texts_of(links, source, target):
+    spans = [link if isinstance(link, Link) else Link(link["source"], link["target"]) for link in links]
+    return [(source[slice(*link.source)], target[slice(*link.target)]) for link in spans]
