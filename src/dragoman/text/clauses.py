@@ -13,8 +13,10 @@ _CLAUSES = (
     r"\p{Sentence_Terminal}[\p{Pe}\p{Pf}\"']{0,4}\s|[。！？]",
     r"[;:؛]\s|[；：]|\s[–—-]\s",
     r"[,،]\s|[，、]",
+    r"(?<=\w{4}) (?=\p{Ll}{1,4} \w)",  # A short word after a long one tends to open a phrase.
 )
 _ANYWHERE = (*_CLAUSES, r"\s", r"\X", r"(?s).")
+_SHORT = 40
 _WINDOW = 4000  # Characters. No model takes more, and looking no further keeps the time linear.
 
 
@@ -26,30 +28,42 @@ def fitting_parts(text: str, start: int, end: int, fits: Callable[[str], bool]) 
 def fitting_spans(
     text: str, start: int, end: int, fits: Callable[[int, int], bool], may_cut: MayCut
 ) -> Iterator[Span]:
-    """Spans that cover text[start:end] but for its spacing, each of which fits."""
-    pending = [(start, end)]
-    while pending:
-        start, end = trimmed(text, *pending.pop())
-        if start == end:
-            continue
-        cut = None
-        if end - start > _WINDOW or not fits(start, end):
-            cut = _best_cut(text, start, min(end, start + _WINDOW), _ANYWHERE, may_cut)
-            cut = cut or next((place for place in range(start + 1, end) if may_cut(place)), None)
-        if cut is None:
-            yield start, end
-        else:
-            pending += [(cut, end), (start, cut)]
+    """Spans that cover text[start:end] but for its spacing, each of which fits if it can be cut."""
+    while start < end:
+        cut = end if end - start <= _WINDOW else _best_cut(text, start, start + _WINDOW, _ANYWHERE, may_cut)
+        cut = cut or next(filter(may_cut, range(start + _WINDOW, end)), end)
+        yield from _halved(text, *trimmed(text, start, cut), fits, may_cut)
+        start = cut
+
+
+def _halved(
+    text: str, start: int, end: int, fits: Callable[[int, int], bool], may_cut: MayCut
+) -> Iterator[Span]:
+    if start == end:
+        return
+    cut = None
+    if not fits(start, end):
+        cut = _best_cut(text, start, end, _ANYWHERE, may_cut) or _best_cut(
+            text, start, end, _ANYWHERE, may_cut, 1
+        )
+    if cut is None:
+        yield start, end
+    else:
+        yield from _halved(text, *trimmed(text, start, cut), fits, may_cut)
+        yield from _halved(text, *trimmed(text, cut, end), fits, may_cut)
 
 
 def clause_boundary(text: str, may_cut: MayCut) -> int | None:
-    """Where punctuation parts a sentence in two, if it does anywhere."""
-    return _best_cut(text, 0, len(text), _CLAUSES, may_cut)
+    """Where a sentence falls in two, if it does anywhere. A short one does so only at punctuation."""
+    boundaries = _CLAUSES if len(text) > _SHORT else _CLAUSES[:-1]
+    return _best_cut(text, 0, len(text), boundaries, may_cut)
 
 
-def _best_cut(text: str, start: int, end: int, boundaries: tuple[str, ...], may_cut: MayCut) -> int | None:
+def _best_cut(
+    text: str, start: int, end: int, boundaries: tuple[str, ...], may_cut: MayCut, margin: int = 0
+) -> int | None:
     """The best kind of boundary that is not at the very edge, and of those the nearest to the middle."""
-    margin, middle = max(1, (end - start) // 8), (start + end) // 2
+    margin, middle = margin or max(1, (end - start) // 8), (start + end) // 2
     for boundary in boundaries:
         places = (found.end() for found in regex.finditer(boundary, text, pos=start, endpos=end))
         if inner := [at for at in places if start + margin <= at <= end - margin and may_cut(at)]:

@@ -19,19 +19,20 @@ def loops(text: str, least: int = 3) -> Iterator[Span]:
     """The needless rounds of a word or phrase said `least` times running, or of a long phrase said twice."""
     for stutter in _STUTTER.finditer(text):
         yield stutter.end(1), stutter.end()
-    words = _WORD.findall(text.lower())
+    words = [word.lower() for word in _WORD.findall(text)]
     if len(set(words)) == len(words):
         return
     places: dict[str, list[int]] = {}
+    reached = 0
     for index, word in enumerate(words):
         earlier = places.setdefault(word, [])
-        for start in earlier[-3:]:
+        for start in (place for place in earlier[-3:] if place >= reached):
             size = index - start
             rounds = _rounds(words, start, size) if size <= _LONGEST_PHRASE else 1
             if rounds >= (least if size < 4 else 2):
                 ends = [match.end() for match in _WORD.finditer(text)]
-                yield ends[index - 1], ends[start + rounds * size - 1]
-                return
+                reached = start + rounds * size
+                yield ends[index - 1], ends[reached - 1]
         earlier.append(index)
 
 

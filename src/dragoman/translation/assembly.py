@@ -6,7 +6,7 @@ from dataclasses import replace
 from dragoman.alignment.links import Link, Span
 from dragoman.translation.passages import Plan, Unit
 from dragoman.translation.results import Alternative, Problem, Translation
-from dragoman.translation.sentence import KEPT, Rendering, joined, ranked
+from dragoman.translation.sentence import KEPT, Rendering, as_clause, joined, ranked
 
 
 def assemble(plan: Plan, choices: Sequence[Sequence[Rendering]], align: bool) -> Translation:
@@ -29,7 +29,7 @@ def assemble(plan: Plan, choices: Sequence[Sequence[Rendering]], align: bool) ->
         whole.text,
         whole.score or 0.0,
         tuple(problems),
-        _alternatives(whole, [joined(text, spans, parts)[0] for parts in others]),
+        tuple(_alternative(joined(text, spans, parts)[0]) for parts in others),
         whole.links if align else None,
         tuple(frames),
         _kept(plan, whole),
@@ -40,7 +40,9 @@ def assemble(plan: Plan, choices: Sequence[Sequence[Rendering]], align: bool) ->
 
 def _in_original(plan: Plan, unit: Unit, span: Span, part: Rendering) -> Rendering:
     """Links count from the start of the tidy sentence; they must count from that of the user's."""
-    if plan.tidy.text == plan.passage.text:
+    if unit.is_clause and part.score is not None:
+        part = as_clause(unit.sentence, part)
+    if plan.tidy.text == plan.tidy.original:
         return part
 
     def untidy(inner: Span) -> Span:
@@ -48,17 +50,15 @@ def _in_original(plan: Plan, unit: Unit, span: Span, part: Rendering) -> Renderi
         return start - span[0], end - span[0]
 
     pieces = unit.sentence.pieces
-    if part.score is None and part.text == unit.sentence.text and all(one.kind != KEPT for one in pieces):
+    if part.score is None and not unit.remembered and part.text == unit.sentence.revealed:
         places = tuple(untidy(piece.span) for piece in pieces)
         links = tuple(Link(place, place) for place in places)
         return replace(part, text=plan.passage.text[slice(*span)], places=places, links=links)
     return replace(part, links=tuple(replace(link, source=untidy(link.source)) for link in part.links))
 
 
-def _alternatives(best: Rendering, others: list[Rendering]) -> tuple[Alternative, ...]:
-    """An alternative has no warnings of its own, so one with a fault that the best lacks is not offered."""
-    sound = (other for other in others if set(other.faults) <= set(best.faults))
-    return tuple(Alternative(other.text, other.score or 0.0) for other in sound)
+def _alternative(whole: Rendering) -> Alternative:
+    return Alternative(whole.text, whole.score or 0.0, tuple(fault.message for fault in whole.faults))
 
 
 def _kept(plan: Plan, whole: Rendering) -> tuple[Span | None, ...]:

@@ -58,6 +58,14 @@ class BareTranslator:
             for draft in drafts
         ]
 
+    def likelihoods(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """The mean log-probability of a token of each (source, target) pair."""
+        if not pairs:
+            return []
+        sources = [self.source_ids(source) for source, _ in pairs]
+        targets = [self.model.target.encode(target) for _, target in pairs]
+        return [float(row.mean()) for row in self.engine.score(sources, targets)]
+
     def links(self, draft: Draft) -> list[Link]:
         """The word links of a draft that was made with attention; none if the model has none."""
         model, attention = self.model, draft.hypothesis.attention

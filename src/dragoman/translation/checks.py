@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from unicodedata import east_asian_width
 
 from dragoman.alignment.links import Span
+from dragoman.text.missing_letters import HOLE, filled
 from dragoman.text.numbers import find_number, runs_on
 from dragoman.text.repetition import is_runaway
 from dragoman.text.rewriting import overlap
-from dragoman.translation.bare import Draft
+from dragoman.text.subwords import surfaces
+from dragoman.translation.bare import BareTranslator, Draft
 from dragoman.translation.sentence import TERM, Fault
 from dragoman.translation.views import Slot, View
 
@@ -17,10 +20,14 @@ TOO_SHORT = Fault("length", "The translation is much shorter than its source: a 
 TOO_LONG = Fault("length", "The translation is much longer than its source: a part may be made up.")
 UNFINISHED = Fault("length", "The translation ran into the length limit.")
 REPETITION = Fault("repetition", "The translation repeats itself.")
+COPIED = Fault("untranslated", "The model left the sentence untranslated.")
+ADDED_NUMBER = Fault("number", "The translation has a number that is not in its source.")
 UNKNOWN = Fault("unknown", "The model could not spell a character of the translation, which is left out.")
-REORDERED = Fault("order", "Placeholders or tags whose order matters have changed places.")
+REORDERED = Fault("order", "Placeholders or tags whose order matters have changed places. Check them.")
 
-_LABEL = re.compile(r"(?<![A-Za-z])[XYZ]\d+|(?<![A-Za-z])[xyz]\d+\b")
+_LABEL = re.compile(r"(?<![A-Za-z])(?:[XYZ]+\d[\dXYZ]*[a-z]{0,3}|[xyz]\d+\b)")
+_LONG_NUMBER = re.compile(r"\d{3,}(?<!00)(?!\d)")  # A round one may well stand for a number in words.
+_LOWER_CASE_WORD = re.compile(r"\b[a-z]+\b")
 _ORDERED = re.compile(r"%[^($%]*[a-zA-Z@]|\{(?:[:!].*)?\}")
 _OTHER_SCRIPT = re.compile("[^\x00-\u052f\u1e00-\u2bff]")  # Than Latin, Greek and Cyrillic.
 
@@ -44,18 +51,31 @@ class Candidate:
     @property
     def badness(self) -> int:
         """0 if all is well. A lost piece can be put back, while lost words cannot."""
-        whole = sum(1 if fault == UNKNOWN else 5 for fault in self.faults)
+        whole = sum(1 if fault in (UNKNOWN, ADDED_NUMBER) else 5 for fault in self.faults)
         return whole + 2 * len(self.lost) + len(self.strays)
 
 
-def check(view: View, draft: Draft, unknown: int, pieces_only: bool = False) -> Candidate:
+def check(view: View, draft: Draft, bare: BareTranslator, pieces_only: bool = False) -> Candidate:
     candidate = Candidate(view, draft)
+    if not pieces_only and bare.model.target.unknown in draft.hypothesis.ids:
+        _spell_unknown(candidate, bare)
     if view.slots:
         _locate(candidate)
-    if not pieces_only:
-        candidate.faults += _faults(view.shown.text, draft, unknown)
+    if pieces_only:
+        candidate.faults.clear()
+    else:
+        candidate.faults += _faults(view.shown.text, candidate.draft, bare)
         candidate.faults += [REORDERED] * _is_reordered(candidate)
     return candidate
+
+
+def _spell_unknown(candidate: Candidate, bare: BareTranslator) -> None:
+    vocabulary, ids = bare.model.target, candidate.draft.hypothesis.ids
+    shown = zip(ids, surfaces(vocabulary.pieces_of(ids)), strict=True)
+    holed = "".join(HOLE if number == vocabulary.unknown else surface for number, surface in shown)
+    text = filled(holed.strip(), bare.direction.target, lambda letter: letter not in vocabulary)
+    candidate.draft = replace(candidate.draft, text=" ".join(text.replace(HOLE, "").split()))
+    candidate.faults += [UNKNOWN] * (HOLE in text)
 
 
 def _locate(candidate: Candidate) -> None:
@@ -63,7 +83,7 @@ def _locate(candidate: Candidate) -> None:
     view, text, found = candidate.view, candidate.draft.text, candidate.found
     slots = sorted(view.slots, key=lambda slot: (_is_number(slot, view), -len(slot.shown)))
     places = {slot: list(_occurrences(slot, view, text)) for slot in slots}
-    labels = [match.span() for match in _LABEL.finditer(text)] if any(s.masked for s in slots) else []
+    labels = list(_stand_ins(slots, text))
 
     def is_free(span: Span) -> bool:
         return not any(overlap(span, taken) for taken in (*found.values(), *candidate.strays))
@@ -80,6 +100,18 @@ def _locate(candidate: Candidate) -> None:
     made_up = [at for at in labels if text[slice(*at)] not in view.sentence.text]
     for place in (*made_up, *copies):
         candidate.strays += [place] * is_free(place)
+    unclaimed = (one[0] for one in _LONG_NUMBER.finditer(text) if is_free(one.span()))
+    if any(number not in view.shown.text for number in unclaimed):
+        candidate.faults.append(ADDED_NUMBER)
+
+
+def _stand_ins(slots: list[Slot], text: str) -> Iterator[Span]:
+    """Whatever looks like a stand-in, garbled or not."""
+    if any(slot.masked for slot in slots):
+        yield from (match.span() for match in _LABEL.finditer(text))
+    for slot in slots:
+        if slot.masked and slot.shown.isalpha():
+            yield from (match.span() for match in re.finditer(rf"\b{slot.shown[:4]}\w*", text))
 
 
 def _occurrences(slot: Slot, view: View, text: str) -> Iterator[Span]:
@@ -120,15 +152,28 @@ def _is_once_only(slot: Slot, view: View) -> bool:
 
 
 def _is_reordered(candidate: Candidate) -> bool:
-    """Unnumbered placeholders are filled in order, and a tag must open before it closes."""
-    view = candidate.view
-    pieces = [(at, piece) for slot, at in candidate.found.items() for piece in view.pieces(slot)]
-    placeholders = [one for one in pieces if one[1].kind == "placeholder" and _ORDERED.fullmatch(one[1].text)]
-    tags = [one for one in pieces if one[1].kind == "markup" and one[1].text.startswith("<")]
-    return any(sorted(group) != sorted(group, key=lambda one: one[1]) for group in (placeholders, tags))
+    """Unnumbered placeholders are filled in order, and a tag must open before its words and close after."""
+    view, text = candidate.view, candidate.draft.text
+    pieces = sorted((piece, at) for slot, at in candidate.found.items() for piece in view.pieces(slot))
+    placeholders = [
+        at for piece, at in pieces if piece.kind == "placeholder" and _ORDERED.fullmatch(piece.text)
+    ]
+    tags = [(piece, at) for piece, at in pieces if piece.kind == "markup" and piece.text.startswith("<")]
+    return placeholders != sorted(placeholders) or any(
+        here != there
+        and view.sentence.text[first.end : second.start].strip()
+        and not text[here[1] : there[0]].strip()
+        for (first, here), (second, there) in pairwise(tags)
+    )
 
 
-def _faults(source: str, draft: Draft, unknown: int) -> Iterator[Fault]:
+def _is_copied(source: str, text: str) -> bool:
+    """Names and titles may rightly stay as they are, so only words in lower case count."""
+    words = _LOWER_CASE_WORD.findall(source)
+    return len(words) >= 4 and words == _LOWER_CASE_WORD.findall(text)
+
+
+def _faults(source: str, draft: Draft, bare: BareTranslator) -> Iterator[Fault]:
     wanted, got = _size(source), _size(draft.text)
     # Scripts differ in how many letters a word takes: Hebrew needs two for three of English.
     least = 0.4 if _OTHER_SCRIPT.search(source + draft.text) else 0.6
@@ -140,8 +185,8 @@ def _faults(source: str, draft: Draft, unknown: int) -> Iterator[Fault]:
         yield TOO_SHORT
     elif got > 1.2 / least * wanted + 20:
         yield TOO_LONG
-    if unknown in draft.hypothesis.ids:
-        yield UNKNOWN
+    elif bare.direction.source != bare.direction.target and _is_copied(source, draft.text):
+        yield COPIED
 
 
 def _size(text: str) -> float:

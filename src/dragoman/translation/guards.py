@@ -2,22 +2,33 @@
 
 The steps, each taken for all the sentences that still fail, in one batch:
 1. The natural text, and the rest of the beam if the best hypothesis fails.
-2. A stand-in for each piece that was lost, and a glossary term's target written into the source.
+2. A stand-in for each piece that was lost. A lost glossary term is also written into the source as it is
+   to come out, which gives it its gender, and the model says which of the two results it finds likelier.
 3. A stand-in for every piece, then stand-ins of another sort.
 4. The sentence in two clauses.
 5. The lost pieces put in by the word alignment, with a warning.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from dragoman.engines.engine import DEFAULT_BEAM, Search
 from dragoman.text.clauses import clause_boundary
-from dragoman.text.rewriting import trimmed
-from dragoman.translation.bare import BareTranslator
+from dragoman.text.rewriting import Edit, Rewrite, trimmed
+from dragoman.translation.bare import BareTranslator, Draft
 from dragoman.translation.checks import UNFINISHED, UNKNOWN, Candidate, check
-from dragoman.translation.restoring import needs_links, restore
-from dragoman.translation.sentence import FOREIGN, TERM, Fault, Rendering, Sentence, as_it_is, joined, ranked
+from dragoman.translation.restoring import needs_links, restore, without_model
+from dragoman.translation.sentence import (
+    FOREIGN,
+    TERM,
+    Fault,
+    Rendering,
+    Sentence,
+    as_clause,
+    as_it_is,
+    joined,
+    ranked,
+)
 from dragoman.translation.views import View, Viewer
 
 UNREADABLE = Fault("unreadable", "The model cannot read this script, so the text was left as it is.")
@@ -33,6 +44,9 @@ class _Case:
     sentence: Sentence
     candidates: list[Candidate] = field(default_factory=list)
     tried: set[tuple[str, int]] = field(default_factory=set)
+
+    lost: set[int] = field(default_factory=set)
+    """The numbers of the pieces that the first step lost."""
 
     @property
     def best(self) -> Candidate:
@@ -50,16 +64,31 @@ class Guards:
         """The best renderings of each sentence. One that recurs is translated once."""
         cases = [_Case(sentence) for sentence in dict.fromkeys(sentences) if self._needs_model(sentence)]
         self._try(cases, lambda case: self._viewer.view(case.sentence), self._search.beam)
-        for step in (self._mask_the_lost, self._mask_all, self._mask_by_name):
-            failing = [case for case in cases if case.best.badness]
-            self._try(failing, step, max(self._search.beam, DEFAULT_BEAM))
+        self._repair([case for case in cases if case.best.badness])
         results = self._finish(cases)
         if halvings < _MOST_HALVINGS and not self._raw:
             self._try_in_halves(results, halvings)
-        return [results.get(sentence) or [_untranslated(sentence)] for sentence in sentences]
+        return [results.get(sentence) or [self._untranslated(sentence)] for sentence in sentences]
 
     def _needs_model(self, sentence: Sentence) -> bool:
-        return sentence.has_words or (self._raw and not sentence.pieces)
+        terms = sum(piece.kind == TERM for piece in sentence.pieces)
+        return sentence.has_words or terms > 1 or (self._raw and not sentence.pieces)
+
+    def _untranslated(self, sentence: Sentence) -> Rendering:
+        strange = "".join(piece.text for piece in sentence.pieces if piece.kind == FOREIGN)
+        faults = (UNREADABLE,) * (sum(map(str.isalpha, strange)) >= _SHORTEST_SENTENCE)
+        return replace(without_model(sentence, self._bare.direction.target), faults=faults)
+
+    def _repair(self, cases: list[_Case]) -> None:
+        beam = max(self._search.beam, DEFAULT_BEAM)
+        for case in cases:
+            case.lost = {number for slot in case.best.lost for number in slot.numbers}
+        self._try(cases, lambda case: self._viewer.view(case.sentence, case.lost), beam)
+        lacking_terms = [case for case in cases if self._lost_terms(case)]
+        self._try(lacking_terms, self._with_terms_spelt_out, beam)
+        for step in (self._mask_all, self._mask_otherwise):
+            self._try([case for case in cases if case.best.badness], step, beam)
+        self._put_likeliest_first(lacking_terms)
 
     def _try(self, cases: list[_Case], show: Callable[[_Case], View], beam: int) -> None:
         views = [(case, show(case)) for case in cases]
@@ -71,47 +100,73 @@ class Guards:
         found = self._bare.translate([view.shown.text for _, view in views], search, self._align)
         for (case, view), drafts in zip(views, found, strict=True):
             case.tried.add((view.shown.text, beam))
-            for draft in drafts:
-                case.candidates.append(check(view, draft, self._bare.model.target.unknown, self._raw))
-                if sum(not one.badness for one in case.candidates) == self._search.n_best:
-                    break
+            case.candidates += self._checked(view, drafts)
             case.candidates.sort(key=lambda candidate: candidate.badness)
+
+    def _checked(self, view: View, drafts: list[Draft]) -> Iterator[Candidate]:
+        """Goes down the beam until enough hypotheses have passed."""
+        wanted = self._search.n_best
+        for draft in drafts:
+            yield (candidate := check(view, draft, self._bare, self._raw))
+            wanted -= not candidate.badness
+            if not wanted:
+                return
 
     def _is_worth_trying(self, case: _Case, view: View, beam: int) -> bool:
         text = view.shown.text
         return not case.tried or ((text, beam) not in case.tried and self._bare.fits(text))
 
-    def _mask_the_lost(self, case: _Case) -> View:
-        lost = {number for slot in case.best.lost for number in slot.numbers}
-        pieces, model = case.sentence.pieces, self._bare.model
-        terms = {
-            number
-            for number in lost
-            if pieces[number].kind == TERM
-            and all(side.can_spell(pieces[number].text) for side in (model.source, model.target))
+    def _lost_terms(self, case: _Case) -> set[int]:
+        """Those that the model could copy."""
+        model, pieces = self._bare.model, case.sentence.pieces
+        terms = (number for number in case.lost if pieces[number].kind == TERM)
+        return {
+            n for n in terms if all(side.can_spell(pieces[n].text) for side in (model.source, model.target))
         }
-        return self._viewer.view(case.sentence, lost - terms, terms)
 
-    def _mask_all(self, case: _Case, by_name: bool = False) -> View:
-        return self._viewer.view(case.sentence, range(len(case.sentence.pieces)), by_name=by_name)
+    def _with_terms_spelt_out(self, case: _Case) -> View:
+        terms = self._lost_terms(case)
+        return self._viewer.view(case.sentence, case.lost - terms, terms)
 
-    def _mask_by_name(self, case: _Case) -> View:
-        return self._mask_all(case, by_name=True)
+    def _put_likeliest_first(self, cases: list[_Case]) -> None:
+        rivals = [
+            (case, sound) for case in cases if len(sound := [c for c in case.candidates if not c.badness]) > 1
+        ]
+        pairs = [
+            (self._viewer.view(case.sentence).shown.text, _with_terms(one))
+            for case, sound in rivals
+            for one in sound
+        ]
+        scores = iter(self._bare.likelihoods(pairs))
+        for case, sound in rivals:
+            case.candidates[: len(sound)] = sorted(sound, key=lambda _: -next(scores))
+
+    def _mask_all(self, case: _Case, second_try: bool = False) -> View:
+        return self._viewer.view(case.sentence, range(len(case.sentence.pieces)), second_try=second_try)
+
+    def _mask_otherwise(self, case: _Case) -> View:
+        return self._mask_all(case, second_try=True)
 
     def _finish(self, cases: list[_Case]) -> dict[Sentence, list[Rendering]]:
         chosen = [one for case in cases for one in case.candidates[: self._search.n_best]]
         unlinked = [one for one in chosen if needs_links(one)]
         for one, draft in zip(unlinked, self._bare.attended([one.draft for one in unlinked]), strict=True):
             one.draft = draft
-        results: dict[Sentence, list[Rendering]] = {}
-        for one in chosen:
-            rendering = restore(one, self._bare.links(one.draft), self._bare.direction.target)
-            if self._raw and not one.draft.hypothesis.complete:
-                rendering = replace(rendering, faults=(*rendering.faults, UNFINISHED))
-            if not rendering.text.strip() and not self._raw:
-                rendering = replace(as_it_is(one.view.sentence), faults=(NO_OUTPUT,))
-            results.setdefault(one.view.sentence, []).append(rendering)
+        results = {}
+        for case in cases:
+            finished = [(one.view, self._restored(one)) for one in case.candidates[: self._search.n_best]]
+            first_views = {rendering.text: view for view, rendering in reversed(finished)}
+            # Two steps may well come to the same text.
+            results[case.sentence] = [one for view, one in finished if first_views[one.text] is view]
         return results
+
+    def _restored(self, candidate: Candidate) -> Rendering:
+        rendering = restore(candidate, self._bare.links(candidate.draft), self._bare.direction.target)
+        if self._raw and not candidate.draft.hypothesis.complete:
+            return replace(rendering, faults=(*rendering.faults, UNFINISHED))
+        if not self._raw and not rendering.text.strip():
+            return replace(as_it_is(candidate.view.sentence), faults=(NO_OUTPUT,))
+        return rendering
 
     def _try_in_halves(self, results: dict[Sentence, list[Rendering]], halvings: int) -> None:
         """Clauses read less well than a whole sentence, so they must be sounder to take its place."""
@@ -123,7 +178,7 @@ class Guards:
         halves = [sentence.part(*span) for sentence, spans in cuts.items() for span in spans]
         translated = iter(self.translate(halves, halvings + 1) if halves else ())
         for sentence, spans in cuts.items():
-            choices = [next(translated), next(translated)]
+            choices = [[as_clause(sentence.part(*span), one) for one in next(translated)] for span in spans]
             whole = [joined(sentence.text, spans, parts)[0] for parts in ranked(choices)]
             if _seriousness(whole[0]) < _seriousness(results[sentence][0]):
                 results[sentence] = whole
@@ -133,6 +188,7 @@ def _seriousness(rendering: Rendering) -> int:
     return sum(1 if fault.kind == "placement" else 3 for fault in rendering.faults if fault != UNKNOWN)
 
 
-def _untranslated(sentence: Sentence) -> Rendering:
-    strange = sum(sum(map(str.isalpha, piece.text)) for piece in sentence.pieces if piece.kind == FOREIGN)
-    return replace(as_it_is(sentence), faults=(UNREADABLE,) * (strange >= _SHORTEST_SENTENCE))
+def _with_terms(candidate: Candidate) -> str:
+    """A hypothesis with its terms in place of their stand-ins."""
+    firsts = ((candidate.view.pieces(slot)[0], at) for slot, at in candidate.found.items() if slot.masked)
+    return Rewrite(candidate.draft.text, (Edit(*at, one.text) for one, at in firsts if one.kind == TERM)).text

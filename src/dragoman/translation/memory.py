@@ -32,7 +32,7 @@ class Memory:
 
     def recall(self, sentence: Sentence) -> Rendering | None:
         """The stored translation, unless it lacks a span that the caller must have back."""
-        target = self._targets.get(_key(sentence.text))
+        target = self._targets.get(_key(sentence.revealed))
         if target is None:
             return None
         places: list[Span | None] = []

@@ -14,7 +14,7 @@ from dragoman.text.sentences import sentence_spans
 from dragoman.text.spelling import tidying
 from dragoman.translation.bare import BareTranslator
 from dragoman.translation.results import Passage
-from dragoman.translation.sentence import FOREIGN, KEPT, Fault, Rendering, Sentence
+from dragoman.translation.sentence import FOREIGN, KEPT, TERM, Fault, Rendering, Sentence
 from dragoman.translation.views import Viewer
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ _VERBATIM_KINDS = ("code", "url", "email", "path")  # Even the spelling of an ac
 _TRIMMING_KINDS = ("emoji", "markup")
 _BULLETS = re.compile(r"(?:(?:[-*+>#=•·◦▪‣–—]{1,80}|\(?\d{1,3}[.)]|\(?[a-z]\)|\[[ xX]\]) )*")
 _RULE = re.compile(r" [-*=#~]{2,80}$")
-_MOST_MASKS = 12  # In a sentence. Models lose count of more.
+_MOST_MASKS, _MOST_PIECES = 12, 48  # In a sentence. Models lose count of more.
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,8 @@ class Unit:
     sentence: Sentence
     remembered: Rendering | None = None
     faults: tuple[Fault, ...] = ()
+    is_clause: bool = False
+    """Whether it is a part of a sentence that was too long."""
 
 
 @dataclass(frozen=True)
@@ -63,12 +65,12 @@ class Planner:
         _check(passage)
         keep = sorted(span for span in passage.keep if span[0] < span[1])
         hidden = blanked(passage.text, keep, _OBJECT)
-        tidy = Rewrite(passage.text, () if self.raw else tidying(hidden))
+        tidy = Rewrite(hidden, () if self.raw else tidying(hidden))
         kept = [Piece(*tidy.forward(span), KEPT, passage.text[slice(*span)]) for span in keep]
         whole = Sentence(tidy.text, tuple(kept))
         units = []
-        for line in (_LINE if self.raw else _CELL).finditer(whole.prose(_OBJECT)):
-            start, end = trimmed(line.string, *line.span())
+        for line in (_LINE if self.raw else _CELL).finditer(tidy.text):
+            start, end = trimmed(tidy.text, *line.span())
             if start < end:
                 text = whole.part(start, end)
                 found = self._raw_units(text) if self.raw else self._units(self._marked(text, tidy, start))
@@ -107,7 +109,8 @@ class Planner:
             if unit := self._recalled(line, span) or self._recalled(line, core):
                 yield unit
             elif core[0] < core[1]:
-                yield from (Unit(part, line.part(*part)) for part in self._fitting(line, core))
+                parts = self._fitting(line, core)
+                yield from (Unit(part, line.part(*part), is_clause=len(parts) > 1) for part in parts)
 
     def _recalled(self, line: Sentence, span: Span) -> Unit | None:
         if self.memory is None:
@@ -119,8 +122,10 @@ class Planner:
     def _fitting(self, line: Sentence, span: Span) -> list[Span]:
         def fits(start: int, end: int) -> bool:
             part = line.part(start, end)
-            if not self.raw and not part.has_words:
+            if not self.raw and not part.has_words and not any(piece.kind == TERM for piece in part.pieces):
                 return True
+            if len(part.pieces) > _MOST_PIECES:
+                return False
             if not part.pieces and not part.text.isupper():
                 return self.bare.fits(part.text)
             view = self.viewer.view(part)

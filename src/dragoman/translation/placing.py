@@ -46,12 +46,8 @@ def _garbled_form(candidate: Candidate, slot: Slot, links: Sequence[Link], taken
     words = [word for word in words if not text[word[0] - 1 : word[0]].isalpha()] + word_spans(text)
     free = [word for word in words if not any(overlap(word, other) for other in taken)]
     linked = [link.target for link in links if overlap(link.source, slot.span)]
-    if kind == TERM:
-        others = {link.target for link in links if not overlap(link.source, slot.span)}
-        if own := [
-            word for word in free if word in linked and word not in others and text[word[0]].isalnum()
-        ]:
-            return _first_run(sorted(set(own)), text)
+    if kind == TERM and (own := _counterpart(candidate, slot, links, taken)):
+        return own
 
     def likeness(word: Span) -> float:
         written = text[slice(*word)]
@@ -63,6 +59,21 @@ def _garbled_form(candidate: Candidate, slot: Slot, links: Sequence[Link], taken
 
     best = max(free, key=likeness, default=None)
     return best if best and likeness(best) >= 0.6 else None
+
+
+def _counterpart(candidate: Candidate, slot: Slot, links: Sequence[Link], taken: list[Span]) -> Span | None:
+    """The run of words that are linked to a slot more strongly than to anything else."""
+    text = candidate.draft.text
+    strongest = {link.target: link for link in sorted(links, key=lambda link: link.weight)}
+    own = [
+        word
+        for word, link in sorted(strongest.items(), key=lambda item: item[0])
+        if overlap(link.source, slot.span)
+        and text[word[0]].isalnum()
+        and not any(overlap(word, at) for at in taken)
+    ]
+    # The model's article is linked to its noun too, and is to stay.
+    return _first_run([word for word in own if word[1] - word[0] > 3] or own, text) if own else None
 
 
 def _first_run(words: list[Span], text: str) -> Span:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from dragoman.alignment.links import Link, Span
-from dragoman.text.capitals import upper
+from dragoman.text.capitals import is_in_capitals, upper
+from dragoman.text.protected import Piece
 from dragoman.text.repetition import loops
 from dragoman.text.rewriting import Edit, Rewrite, blanked, overlap
 from dragoman.text.words import word_spans
@@ -12,6 +13,8 @@ from dragoman.translation.checks import REPETITION, Candidate
 from dragoman.translation.placing import place_lost
 from dragoman.translation.sentence import KEPT, TERM, Fault, Rendering, Sentence, as_it_is
 from dragoman.translation.views import Slot, View
+
+_OPENING = "\"'«“„‘([¿¡—– "
 
 
 def needs_links(candidate: Candidate) -> bool:
@@ -48,20 +51,34 @@ def _filling(candidate: Candidate, slot: Slot, place: Span, language: str | None
     view, text = candidate.view, candidate.draft.text
     piece = view.pieces(slot)[0]
     if piece.kind == TERM:
-        term = piece.text
-        if _is_all_capitals(view):
-            term = upper(term, language)
-        elif term.islower() and _opens_with_capital(view.sentence, text, place):
-            term = upper(term[0], language) + term[1:]
+        is_first = view.sentence.text.lstrip(_OPENING)[:1].isupper() and not text[: place[0]].strip(_OPENING)
+        term = _cased(piece, view.sentence, _is_all_capitals(view), is_first, language)
         return Rendering(term, ((0, len(term)),))
     if not slot.masked and slot in candidate.found:  # A number has the model's separators.
         return Rendering(text[slice(*place)], ((0, place[1] - place[0]),))
     return as_it_is(view.sentence.part(*slot.span))
 
 
-def _opens_with_capital(sentence: Sentence, text: str, place: Span) -> bool:
-    first = next(filter(str.isalnum, sentence.text), "")
-    return first.isupper() and not any(map(str.isalnum, text[: place[0]]))
+def without_model(sentence: Sentence, language: str | None) -> Rendering:
+    """For a sentence that has no words but its pieces. A term takes the case that its source has."""
+    pieces = []
+    for piece in sentence.pieces:
+        if piece.kind == TERM:
+            written = sentence.text[slice(*piece.span)]
+            is_first = written[0].isupper() and not sentence.text[: piece.start].strip(_OPENING)
+            piece = piece._replace(text=_cased(piece, sentence, is_in_capitals(written), is_first, language))
+        pieces.append(piece)
+    return as_it_is(Sentence(sentence.text, tuple(pieces)))
+
+
+def _cased(term: Piece, sentence: Sentence, in_capitals: bool, is_first: bool, language: str | None) -> str:
+    """A term is as the glossary has it, except in text in capitals and at the start of a sentence."""
+    if term.text == sentence.text[slice(*term.span)]:
+        return term.text
+    if in_capitals:
+        return upper(term.text, language)
+    may_change = is_first and term.text.split()[0].islower()
+    return upper(term.text[0], language) + term.text[1:] if may_change else term.text
 
 
 def _fitted(candidate: Candidate, slot: Slot, places: dict[Slot, Span], filling: str) -> Edit:
@@ -147,7 +164,7 @@ def _carried(links: list[Link], written: Rewrite, own: list[Link]) -> tuple[Link
 
 
 def _put_back(view: View, slot: Slot) -> Fault:
-    text = " ".join(view.sentence.text[slice(*slot.span)].split())
+    text = " ".join(view.sentence.part(*slot.span).revealed.split())
     what = f"“{text[:59]}…”" if len(text) > 60 else f"“{text}”"
     if view.pieces(slot)[0].kind == KEPT and not any(map(str.isalnum, text)):
         what = "an inline object"

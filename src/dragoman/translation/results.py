@@ -31,6 +31,11 @@ class Problem:
 class Alternative:
     translation: str
     score: float
+    warnings: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        record = {"translation": self.translation, "score": round(self.score, 4)}
+        return record | {"warnings": list(self.warnings)} if self.warnings else record
 
 
 @dataclass(frozen=True)
@@ -61,10 +66,7 @@ class Translation:
             "warnings": [problem.message for problem in self.warnings],
         }
         if self.alternatives:
-            record["alternatives"] = [
-                {"translation": other.translation, "score": round(other.score, 4)}
-                for other in self.alternatives
-            ]
+            record["alternatives"] = [other.to_json() for other in self.alternatives]
         if self.alignment is not None:
             record["alignment"] = [link.to_json() for link in self.alignment]
         if self.from_memory:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -41,6 +41,12 @@ class Sentence:
         return blanked(self.text, (piece.span for piece in self.pieces), filler) if self.pieces else self.text
 
     @property
+    def revealed(self) -> str:
+        """The text with its kept spans, which are otherwise blanked so that no rule is misled by them."""
+        kept = [Edit(*piece.span, piece.text) for piece in self.pieces if piece.kind == KEPT]
+        return Rewrite(self.text, kept).text if kept else self.text
+
+    @property
     def has_words(self) -> bool:
         return any(map(str.isalpha, self.prose()))
 
@@ -68,6 +74,22 @@ def as_it_is(sentence: Sentence) -> Rendering:
     written = Rewrite(sentence.text, [Edit(*piece.span, piece.text) for piece in sentence.pieces])
     links = (Link(piece.span, place) for piece, place in zip(sentence.pieces, written.spans, strict=True))
     return Rendering(written.text, tuple(written.spans), links=tuple(links))
+
+
+def as_clause(clause: Sentence, rendering: Rendering) -> Rendering:
+    """A model makes a sentence of a clause: this takes off the capital and the full stop that it added."""
+    source, text = clause.text, rendering.text
+    first = text.partition(" ")[0]
+    edges = {edge for place in rendering.places if place for edge in place}
+    if source[0].islower() and first[:1].isupper() and first[1:] == first[1:].lower() and 0 not in edges:
+        text = text if first in source else text[0].lower()[0] + text[1:]
+    goes_on = source[-1].isalnum() or source[-1] in ",;:"
+    if goes_on and text.endswith(".") and len(text) not in edges:
+        text = text[:-1]
+    if source[-1] in ",;:" and text[-1:].isalnum():
+        text += source[-1]
+    links = tuple(link for link in rendering.links if link.target[1] <= len(text))
+    return replace(rendering, text=text, links=links)
 
 
 def joined(text: str, spans: Sequence[Span], parts: Sequence[Rendering]) -> tuple[Rendering, list[Link]]:

@@ -145,7 +145,7 @@ class Translator:
 
     def _remembered(self, units: list[Unit], align: bool) -> Iterator[list[Rendering]]:
         """A stored translation has no links of its own, so the model is led through it."""
-        stored = [(unit.sentence.text, unit.remembered) for unit in units if unit.remembered]
+        stored = [(unit.sentence.revealed, unit.remembered) for unit in units if unit.remembered]
         if not (stored and align and self._bare.model.heads):
             return ([rendering] for _, rendering in stored)
         found = self._aligner().align([(source, rendering.text) for source, rendering in stored])

@@ -1,7 +1,7 @@
 """A sentence as the model is shown it: in its usual case, with a stand-in for each masked piece."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
@@ -15,9 +15,11 @@ from dragoman.translation.bare import BareTranslator
 from dragoman.translation.sentence import FOREIGN, TERM, Sentence
 
 # A model copies these well, and words their surroundings better for seeing them (docs/faithfulness.md).
-NATURAL_KINDS = frozenset({"number", "identifier", TERM})
+_NATURAL_KINDS = ("number", "identifier")
 _LONGEST_NATURAL = 24
-_NAMES = ("Karo", "Milan", "Tobin", "Rado", "Selma", "Dario", "Lumo", "Norba", "Pavel")
+# A number in its place gives "%d files" the grammar of a count, where a label gives "the files X1".
+_COUNT = re.compile(r"^%.*[diuf]$|:[\d.,]*[df]\}|(?i:count|total|num(?:ber)?|\bn)\W*$")
+_NAMES = ("Karo", "Tobin", "Selma", "Dario", "Norba", "Pavel", "Lukas", "Odile", "Ruben")
 
 
 @dataclass(frozen=True)
@@ -56,10 +58,10 @@ class Viewer:
         sentence: Sentence,
         masked: Collection[int] = (),
         spelt_out: Collection[int] = (),
-        by_name: bool = False,
+        second_try: bool = False,
     ) -> View:
         """`masked` pieces get a stand-in besides those that always do; `spelt_out` terms get their target."""
-        stand_ins = _StandIns(sentence.text, self.alphabet.has_capitals, by_name)
+        stand_ins = _StandIns(sentence.text, self.alphabet.has_capitals, second_try)
         slots, edits = [], []
         for numbers, is_masked in self._groups(sentence, masked):
             first, last = sentence.pieces[numbers[0]], sentence.pieces[numbers[-1]]
@@ -80,15 +82,15 @@ class Viewer:
         for end in range(1, len(pieces) + 1):
             if end == len(pieces) or not _cling(pieces[end - 1], pieces[end], sentence.text):
                 numbers, first = range(first, end), end
-                if any(number in masked or self._needs_mask(pieces[number]) for number in numbers):
+                if any(number in masked or self._needs_mask(pieces[number], sentence) for number in numbers):
                     yield numbers, True
                 else:
                     yield from ((range(number, number + 1), False) for number in numbers)
 
-    def _needs_mask(self, piece: Piece) -> bool:
+    def _needs_mask(self, piece: Piece, sentence: Sentence) -> bool:
         if piece.kind == TERM:
-            return False
-        is_plain = piece.kind in NATURAL_KINDS and len(piece.text) <= _LONGEST_NATURAL
+            return any(self.alphabet.unspellable(sentence.text[slice(*piece.span)]))
+        is_plain = piece.kind in _NATURAL_KINDS and len(piece.text) <= _LONGEST_NATURAL
         return not is_plain or any(self.alphabet.unspellable(piece.text))
 
     def _capitals(self, sentence: Sentence) -> list[Span]:
@@ -113,17 +115,21 @@ class Viewer:
 
 
 class _StandIns:
-    """Labels such as X1 or, for a second try, made-up names and small numbers. None is in the sentence."""
+    """Labels such as X1, small numbers, or on a second try made-up names. None is in the sentence."""
 
-    def __init__(self, text: str, capitals: bool, by_name: bool) -> None:
-        self._text, self._capitals, self._by_name = text.lower(), capitals, by_name
+    def __init__(self, text: str, capitals: bool, second_try: bool) -> None:
+        self._text, self._capitals, self._second_try = text.lower(), capitals, second_try
         self._labels = (f"{'XYZ'[n // 9]}{n % 9 + 1}" if n < 27 else f"X{n}" for n in count())
         self._names = iter(_NAMES)
         self._numbers = map(str, (37, 52, 68, 94, 26, 41, 79, 83))
 
     def next(self, piece: Piece) -> str:
-        is_count = piece.kind == "number" or (piece.kind == "placeholder" and piece.text.endswith("d"))
-        choices = (self._numbers if is_count else self._names) if self._by_name else ()
+        is_count = piece.kind == "placeholder" and bool(_COUNT.search(piece.text))
+        choices: Iterable[str] = ()
+        if self._second_try:
+            choices = () if is_count else self._numbers if piece.kind == "number" else self._names
+        elif is_count:
+            choices = self._numbers
         unused = (one for kind in (choices, self._labels) for one in kind if one.lower() not in self._text)
         return next(unused) if self._capitals else next(unused).lower()
 
