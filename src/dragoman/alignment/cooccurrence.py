@@ -1,62 +1,92 @@
-"""Which words of a corpus translate each other, judged by co-occurrence alone (IBM Model 1).
+"""Which units of a corpus (words or subwords) translate each other, judged by co-occurrence alone.
 
-This needs no model and no gold links, so it can judge the heads of any model in any languages.
+This is IBM Model 1 with a pull toward the diagonal, in both directions at once and trained to agree
+(Liang et al. 2006). It needs no network and no gold links, so it can judge a network's heads, or teach one.
+Shapes: B pairs, S source units, T target units.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-_ITERATIONS = 5
-_MOST_CELLS = 1_500_000  # Pairs of words looked at, which bounds time and memory.
-_DIAGONAL_PULL = 2.0
-_SURE = 0.5
-_STEM = 5  # Letters kept of a word, so that its inflections count together.
-
-Sentence = Sequence[str]
+_ITERATIONS = 4
+_DIAGONAL_PULL = 3.0
+_UNLINKED = 1e-3  # What a unit's candidates must outweigh for it to be linked at all.
+_RUN_PULL = 20.0
+_MOST_SLOTS = 1 << 24
 
 
-def sure_links(pairs: Sequence[tuple[Sentence, Sentence]], wanted: int) -> list[np.ndarray]:
-    """For the first `wanted` pairs, [target words, source words]: True where both directions agree."""
-    cells = np.cumsum([len(source) * len(target) for source, target in pairs])
-    pairs = pairs[: max(wanted, int(np.searchsorted(cells, _MOST_CELLS)))]
-    sources, targets = (_numbered([pair[side] for pair in pairs]) for side in (0, 1))
-    forward, backward = _posteriors(sources, targets, wanted), _posteriors(targets, sources, wanted)
-    return [(there > _SURE) & (back.T > _SURE) for there, back in zip(forward, backward, strict=True)]
+class Padded(NamedTuple):
+    """Pairs as numbered units, with masks that are true where a unit is real."""
+
+    source: np.ndarray  # [B, S]
+    source_mask: np.ndarray
+    target: np.ndarray  # [B, T]
+    target_mask: np.ndarray
 
 
-def _numbered(sentences: Sequence[Sentence]) -> list[np.ndarray]:
-    numbers: dict[str, int] = {}
-    return [
-        np.array([numbers.setdefault(word.casefold()[:_STEM], len(numbers)) for word in sentence], np.int64)
-        for sentence in sentences
-    ]
+class Lexicon:
+    def __init__(self, corpus: Sequence[Padded], units: int) -> None:
+        """Expectation-maximisation: links from the counts, then counts from the links."""
+        # Pairs of units share slots by a hash, which bounds memory. Few pairs carry any weight, so few clash.
+        self._slots = (
+            min(_MOST_SLOTS, 2 * sum(part.source.size * part.target.shape[1] for part in corpus)) | 1
+        )
+        self._counts = np.ones(self._slots, np.float32)
+        self._source_counts = self._target_counts = np.ones(units, np.float32)
+        for _ in range(_ITERATIONS):
+            counts = np.zeros(self._slots, np.float32)
+            source_counts, target_counts = np.ones(units, np.float32), np.ones(units, np.float32)
+            for part in corpus:
+                slots = self._slots_of(part)
+                links = _agreed(*self._scores(part, slots))
+                np.add.at(counts, slots.ravel(), links.ravel())
+                np.add.at(source_counts, part.source, links.sum(1))
+                np.add.at(target_counts, part.target, links.sum(2))
+            self._counts, self._source_counts, self._target_counts = counts, source_counts, target_counts
+
+    def links(self, pairs: Padded) -> np.ndarray:
+        """The probability of each link, [B, T, S]."""
+        forward, backward = self._scores(pairs, self._slots_of(pairs))
+        around = np.pad(_agreed(forward, backward), ((0, 0), (1, 1), (1, 1)))
+        in_run = 1 + _RUN_PULL * (around[:, :-2, :-2] + around[:, 2:, 2:])  # Settles which "the" is meant.
+        return _agreed(forward * in_run, backward * in_run)
+
+    def _slots_of(self, pairs: Padded) -> np.ndarray:
+        return (pairs.source[:, None, :] * 2654435761 + pairs.target[:, :, None]) % self._slots
+
+    def _scores(self, pairs: Padded, slots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """t(target | source) and t(source | target), each times the prior of the link's place."""
+        across, down = (
+            ((np.arange(mask.shape[1]) + 0.5) / mask.sum(1, keepdims=True)).astype(np.float32)
+            for mask in (pairs.source_mask, pairs.target_mask)
+        )
+        together = self._counts[slots] * np.exp(
+            -_DIAGONAL_PULL * np.abs(across[:, None, :] - down[:, :, None])
+        )
+        together *= pairs.source_mask[:, None, :] & pairs.target_mask[:, :, None]
+        return together / self._source_counts[pairs.source][:, None, :], together / self._target_counts[
+            pairs.target
+        ][:, :, None]
 
 
-def _posteriors(sources: list[np.ndarray], targets: list[np.ndarray], wanted: int) -> list[np.ndarray]:
-    """p(source word | target word, pair), by expectation-maximisation over one flat array of cells."""
-    widths, heights = (np.array(list(map(len, side)), np.int64) for side in (sources, targets))
-    sentence = np.repeat(np.arange(len(widths)), widths * heights)
-    j, i = np.divmod(np.arange(len(sentence)) - _starts(widths * heights)[sentence], widths[sentence])
-    row = _starts(heights)[sentence] + j
-    source_word, target_word = (
-        np.concatenate(sources)[_starts(widths)[sentence] + i],
-        np.concatenate(targets)[row],
+def _agreed(forward: np.ndarray, backward: np.ndarray) -> np.ndarray:
+    """The chance that the target unit picks the source unit, and the source unit picks it back."""
+    return (
+        forward
+        / (forward.sum(2, keepdims=True) + _UNLINKED)
+        * backward
+        / (backward.sum(1, keepdims=True) + _UNLINKED)
     )
-    keys, entry = np.unique(source_word << 32 | target_word, return_inverse=True)
-    prior = np.exp(-_DIAGONAL_PULL * np.abs((i + 0.5) / widths[sentence] - (j + 0.5) / heights[sentence]))
-
-    translation = np.ones(len(keys))  # t(target word | source word)
-    for _ in range(_ITERATIONS):
-        posterior = translation[entry] * prior
-        posterior /= np.bincount(row, posterior)[row]
-        counts = np.bincount(entry, posterior, len(keys))
-        translation = counts / np.bincount(keys >> 32, counts)[keys >> 32]
-    matrices = np.split(posterior, np.cumsum(widths * heights)[:wanted])[:-1]
-    return [
-        flat.reshape(height, width) for flat, height, width in zip(matrices, heights, widths, strict=False)
-    ]
 
 
-def _starts(lengths: np.ndarray) -> np.ndarray:
-    return np.cumsum(lengths) - lengths
+def padded(pairs: Sequence[Sequence[Sequence[int]]]) -> Padded:
+    arrays = []
+    for side in (0, 1):
+        lengths = np.array([len(pair[side]) for pair in pairs])
+        mask = np.arange(lengths.max()) < lengths[:, None]
+        units = np.zeros(mask.shape, np.int64)
+        units[mask] = [unit for pair in pairs for unit in pair[side]]
+        arrays += [units, mask]
+    return Padded(*arrays)

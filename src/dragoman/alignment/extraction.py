@@ -28,7 +28,7 @@ def extract(
     target_words: Sequence[str],
     reverse: np.ndarray | None = None,
 ) -> list[tuple[int, int, float]]:
-    """(source word, target word, probability) for each link. `reverse` is from a model of the other direction."""
+    """(source word, target word, probability) for each link. `reverse` is from the other direction."""
     if not attention.size:
         return []
     weights = np.array(list(WEIGHTS.values()))

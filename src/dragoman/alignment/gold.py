@@ -49,7 +49,7 @@ class Tally:
 
 
 def read_gold(path: Path, sizes: list[tuple[int, int]]) -> list[Gold]:
-    """One line of links for each pair, whose sides have `sizes` words: `0-1` is sure, `0?1` or `0p1` possible."""
+    """A line of links for each pair, whose sides have `sizes` words. 0-1 is sure; 0?1 and 0p1 are possible."""
     lines = list(read_lines(path))
     while len(lines) > len(sizes) and not lines[-1].strip():
         lines.pop()
@@ -77,7 +77,7 @@ def _parsed(line: str, size: tuple[int, int], where: str) -> Gold:
         if link[0] >= size[0] or link[1] >= size[1]:
             raise DragomanError(
                 f"{where}: {word} lies outside a pair of {size[0]} and {size[1]} words.\n"
-                "Links count from 0, with the source first. If the text is split into words, add --pretokenized."
+                "Links count from 0, the source first. If the text is split into words, add --pretokenized."
             )
         gold.possible.add(link)
         if found[2] == "-":

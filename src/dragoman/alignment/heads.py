@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dragoman.alignment.cooccurrence import sure_links
+from dragoman.alignment.cooccurrence import Lexicon, padded
 from dragoman.alignment.words import Side, token_attention, word_attention
 from dragoman.machine import require_torch
 from dragoman.models.config import AlignmentHeads, Direction
@@ -13,6 +13,7 @@ from dragoman.text.words import word_spans
 
 _MOST_WORDS = 80  # In a sentence that heads are judged on.
 _PAIRS_COUNTED = 30  # For co-occurrence, to each pair that the network is run on.
+_STEM = 5  # Letters kept of a word, so that its inflections count together.
 
 
 def choose_heads(
@@ -27,8 +28,20 @@ def choose_heads(
     usable = [pair for pair, sides in words.items() if all(0 < len(side) <= _MOST_WORDS for side in sides)]
     if not usable:
         return model.required_heads()
-    links = sure_links([(words[pair][0], words[pair][1]) for pair in usable], judged)
+    links = sure_links([words[pair] for pair in usable], judged)
     return best_heads(every_head(model, direction, usable[:judged], threads), links)
+
+
+def sure_links(pairs: Sequence[Sequence[list[str]]], wanted: int) -> list[np.ndarray]:
+    """For the first `wanted` pairs, [target words, source words]: where co-occurrence is sure."""
+    numbers: dict[str, int] = {}
+    numbered = [
+        [[numbers.setdefault(w.casefold()[:_STEM], len(numbers)) for w in side] for side in pair]
+        for pair in pairs
+    ]
+    by_length = sorted(numbered, key=lambda pair: len(pair[1]))
+    lexicon = Lexicon([padded(by_length[at : at + 100]) for at in range(0, len(pairs), 100)], len(numbers))
+    return [lexicon.links(padded([pair]))[0] > 0.5 for pair in numbered[:wanted]]
 
 
 def every_head(
@@ -86,9 +99,9 @@ def best_heads(attention: dict[str, list[np.ndarray]], links: list[np.ndarray]) 
 
 
 def _agreement(matrices: list[np.ndarray], links: list[np.ndarray]) -> float:
-    total = 0.0
-    for matrix, sure in zip(matrices, links, strict=True):
-        total += (sure & (matrix >= matrix.max(0))).sum() + (
-            sure & (matrix >= matrix.max(1, keepdims=True))
-        ).sum()
-    return total
+    """How often a sure link is the strongest of its row, plus how often of its column."""
+    return sum(
+        int((sure & (matrix == matrix.max(axis, keepdims=True))).sum())
+        for matrix, sure in zip(matrices, links, strict=True)
+        for axis in (0, 1)
+    )

@@ -1,6 +1,7 @@
 """`dragoman align`"""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -43,14 +44,8 @@ def align(
         corpus, *forward.implied_languages(source, target), columns=columns, encoding=encoding
     )
     truth, tally = iter(gold_for(pairs, gold, pretokenized)) if gold else None, Tally()
-    there, back = (
-        one
-        and open_aligner(
-            one, pairs, backwards=one is backward, choose=choose_heads, engine=engine, threads=threads
-        )
-        for one in (forward, backward)
-    )
-    assert there
+    opener = partial(open_aligner, corpus=pairs, choose=choose_heads, engine=engine, threads=threads)
+    there, back = opener(forward, backwards=False), opener(backward, backwards=True) if backward else None
     for alignment in align_corpus(pairs, there, back, pretokenized):
         if truth:
             tally.add(alignment.pairs, next(truth))

@@ -1,8 +1,9 @@
 """Opening whatever the user names as a corpus."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from dragoman.files import StrPath
 from dragoman.text.languages import normalize
 
 EXAMPLES_KEPT = 3
+_TURN, _MOST_OPEN = 5000, 30
 
 
 @dataclass
@@ -24,6 +26,8 @@ class Corpus:
     target_language: str | None
     files: list[Path]
     _parts: list[Part] = field(repr=False)
+    # Read several corpora in turns, so that a pass which is cut short has seen some of each.
+    interleaved: bool = False
     # What the latest pass left out because the file marks it so, by reason.
     skipped: Counter[str] = field(default_factory=Counter)
     skipped_examples: dict[str, list[Pair]] = field(default_factory=dict)
@@ -31,17 +35,28 @@ class Corpus:
     def __iter__(self) -> Iterator[Pair]:
         self.skipped.clear()
         self.skipped_examples.clear()
-        for part in self._parts:
-            for entry in part.read():
-                if isinstance(entry, Pair):
-                    yield entry
-                else:
-                    self._count(entry)
+        readers = [iter(part.read()) for part in self._parts]
+        for entry in _in_turns(readers) if self.interleaved else chain(*readers):
+            if isinstance(entry, Pair):
+                yield entry
+            else:
+                self._count(entry)
 
     def _count(self, entry: Skipped) -> None:
         self.skipped[entry.reason] += 1
         if self.skipped[entry.reason] <= EXAMPLES_KEPT:
             self.skipped_examples.setdefault(entry.reason, []).append(entry.pair)
+
+
+def _in_turns(readers: list[Iterator[Pair | Skipped]]) -> Iterator[Pair | Skipped]:
+    """At most a few are open at once, since there may be hundreds of files."""
+    waiting = deque(readers)
+    while waiting:
+        reader = waiting.popleft()
+        turn = list(islice(reader, _TURN))
+        yield from turn
+        if len(turn) == _TURN:
+            waiting.insert(min(len(waiting), _MOST_OPEN), reader)
 
 
 def open_corpus(

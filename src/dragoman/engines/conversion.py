@@ -117,8 +117,7 @@ class _Converter:
             )
         self._linear(spec.linear[-1], [f"{name}_attention.output"], config.width, len(order))
         spec.linear[-1].weight = np.ascontiguousarray(spec.linear[-1].weight[:, order])
-        if not config.scale_attention:
-            spec.queries_scale = 1.0
+        spec.queries_scale = config.key_width**-0.5 if config.scale_attention else 1.0
 
     def _feed_forward(self, spec: Any, name: str) -> None:
         width, hidden = self.config.width, self.config.feed_forward

@@ -63,7 +63,10 @@ class CTranslate2Engine:
         whole = [[*ids, self.model.target.end] for ids in targets]
         options = {"beam_size": 1, "min_decoding_length": 0, "return_attention": True}
         results = self._translate(sources, whole, list(map(len, whole)), **options)
-        return [np.array(result.attention[0], np.float32) for result in results]
+        return [
+            np.array(one.attention[0][: len(ids)], np.float32)
+            for one, ids in zip(results, whole, strict=True)
+        ]
 
     def _load(self, quantization: str, afresh: bool) -> Any:
         with converted(self.model, quantization, afresh) as folder:

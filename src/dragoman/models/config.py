@@ -24,7 +24,7 @@ class ModelConfig(Strict):
     format_version: int = FORMAT_VERSION
     network: NetworkConfig
     directions: tuple[Direction, ...] = Field(min_length=1)
-    max_source_tokens: int = Field(512, ge=8, le=512)
+    max_source_tokens: int = Field(default=512, ge=8, le=512)
     """A longer sentence is translated in parts."""
 
 

@@ -28,7 +28,7 @@ def cached_folder(name: str) -> Path | None:
         if isinstance(found := try_to_load_from_cache(name, file), str):
             folder = Path(found).parent
             needs = [(CONFIG, CHECKPOINT_CONFIG), ("source.spm", "spiece.model", "tokenizer.json")]
-            needs += [(part,) for part in parts_of(Path(found), name)]  # type: ignore[misc]
+            needs += [(part,) for part in parts_of(Path(found), name)]
             if all(any((folder / file).exists() for file in choices) for choices in needs):
                 return folder
     return None

@@ -44,7 +44,7 @@ class MarianImporter:
 
         separate = self.tokenizer.get("separate_vocabs", False)
         source_rows = target_rows = self.stated["vocab_size"]
-        if not self.network.share_embeddings:
+        if not self.stated.get("share_encoder_decoder_embeddings", True):
             target_rows = self.stated.get("decoder_vocab_size", source_rows)
         self.source, self.source_rows = self._side("source.spm", "vocab.json", source_rows)
         self.target, self.target_rows = self._side(
@@ -58,14 +58,12 @@ class MarianImporter:
     def weights(self, tensors: Weights) -> Weights:
         tensors = {name.removeprefix("model."): tensor for name, tensor in tensors.items()}
         weights, network = renamed(tensors, _NAMES), self.network
-        own = ["decoder.embed_tokens.weight", *(["lm_head.weight"] if network.tie_output else [])]
+        own = ["decoder.embed_tokens.weight", "lm_head.weight" if network.tie_output else "shared.weight"]
         if network.share_embeddings:
             own = ["shared.weight", "encoder.embed_tokens.weight", *own]
         target = first_of(tensors, *own)
         weights["target_embedding.weight"] = target[self.target_rows]
-        weights["start"] = target[
-            self.stated.get("decoder_start_token_id", self.stated.get("pad_token_id", -1))
-        ].copy()
+        weights["start"] = target[self.stated.get("decoder_start_token_id", -1)].copy()
         weights["output_bias"] = tensors.get("final_logits_bias", np.zeros(len(target), np.float32)).ravel()[
             self.target_rows
         ]
@@ -82,6 +80,7 @@ class MarianImporter:
             stated[f"encoder_{size}"] != stated[f"decoder_{size}"] for size in ("attention_heads", "ffn_dim")
         ):
             raise self.checkpoint.unsupported("its encoder and decoder differ in heads or feed-forward width")
+        tied = stated.get("tie_word_embeddings", True)
         return TransformerConfig.model_validate(
             {
                 "width": stated["d_model"],
@@ -93,8 +92,8 @@ class MarianImporter:
                 "activation": self.checkpoint.activation(stated.get("activation_function", "gelu")),
                 "bias": True,
                 "scale_embeddings": stated.get("scale_embedding", False),
-                "share_embeddings": stated.get("share_encoder_decoder_embeddings", True),
-                "tie_output": stated.get("tie_word_embeddings", True),
+                "share_embeddings": tied and stated.get("share_encoder_decoder_embeddings", True),
+                "tie_output": tied,
                 "output_bias": True,
                 "fixed_start": True,
             }

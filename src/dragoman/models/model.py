@@ -62,7 +62,8 @@ class Model:
         if not fitting:
             wanted = describe_directions([Direction(source=source, target=target)])
             raise DragomanError(
-                f"{self.name} does not cover {wanted}. It translates {describe_directions(self.config.directions)}."
+                f"{self.name} does not cover {wanted}. "
+                f"It translates {describe_directions(self.config.directions)}."
             )
         if target is None and len({direction.target for direction in fitting}) > 1:
             raise DragomanError(f"{self.name} translates {describe_directions(fitting)}. Choose with --to.")

@@ -14,7 +14,7 @@ from dragoman.text.subwords import Vocabulary
 _PROMPT = "translate {source} to {target}: "
 _LAYER = r"(encoder|decoder)\.block\.(\d+)\.layer\."
 _NAMES = {
-    r"(encoder|decoder)\.block\.0\.layer\.0\.SelfAttention\.relative_attention_bias\.weight": r"\1_positions.table",
+    _LAYER + r"0\.SelfAttention\.relative_attention_bias\.weight": r"\1_positions.table",
     r"(encoder|decoder)\.final_layer_norm": r"\1_norm",
     _LAYER + r"0\.layer_norm": r"\1.\2.self_residual.norm",
     r"decoder\.block\.(\d+)\.layer\.1\.layer_norm": r"decoder.\1.cross_residual.norm",

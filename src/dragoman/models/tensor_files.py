@@ -38,7 +38,7 @@ def parts_of(index: Path, name: str) -> list[str]:
 def read_tensors(files: list[Path], name: str) -> Weights:
     from dragoman.models.torch_pickle import read_torch_file
 
-    tensors = {}
+    tensors: Weights = {}
     for path in files:
         with reading(path, name):
             tensors |= _read_safetensors(path) if path.suffix == ".safetensors" else read_torch_file(path)

@@ -8,8 +8,8 @@ _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}_\u00ad\u200c\u200d]--[{_UNSPACED}]]"
 _WORD = regex.compile(
     rf"""
     {_LETTER}+ (?: (?: (?<=\d)[.,:](?=\d) | (?<=\p{{Hebrew}}\p{{M}}*)["'׳״] ) {_LETTER}+ )*
-        (?: (?<=\b\p{{Latin}}{{1,2}}|qu) ['’] (?=\p{{L}}) (?!(?:s|t|m|d|re|ve|ll)\b) )?   # An elision: l', qu'
-    | (?<=\p{{L}}) ['’] (?:s|t|m|d|re|ve|ll) \b                                         # A clitic: 's, 'll
+        (?: (?<=\b\p{{Latin}}{{1,2}}|qu) ['’] (?=\p{{L}}) (?!(?:s|t|m|d|re|ve|ll)\b) )?  # Elided: l', qu'
+    | (?<=\p{{L}}) ['’] (?:s|t|m|d|re|ve|ll) \b  # A clitic: 's, 'll
     | (?=\S) \X
     """,
     regex.VERBOSE | regex.V1,

@@ -55,7 +55,8 @@ def _scores(outcome: Outcome) -> str:
         "" if outcome.improved else "Adapting did not help, so this folder holds the initial weights.\n\n"
     )
     return (
-        f"Greedy translation of {outcome.quality.pairs:,} validation pairs (`{outcome.quality.signature}`), after "
+        f"Greedy translation of {outcome.quality.pairs:,} validation pairs "
+        f"(`{outcome.quality.signature}`), after "
         f"{outcome.steps:,} steps, {outcome.epochs:.1f} epochs and {format_duration(outcome.seconds)}.\n\n"
         f"| | BLEU | chrF |\n|---|---|---|\n{before}{row('After training', outcome.quality)}\n"
         f"{verdict}![The learning curve](learning-curve.png)"

@@ -7,6 +7,7 @@ import torch
 
 from dragoman.networks.network import Network
 from dragoman.training.batches import Batches
+from dragoman.training.guidance import Guide
 from dragoman.training.hardware import compute_type
 from dragoman.training.loss import Objective
 from dragoman.training.optimizer import Optimizer
@@ -15,12 +16,14 @@ from dragoman.training.settings import TrainingSettings
 
 
 class Learner:
-    def __init__(self, network: Network, settings: TrainingSettings, lead: list[int], ranks: Ranks) -> None:
+    def __init__(
+        self, network: Network, settings: TrainingSettings, lead: list[int], ranks: Ranks, guide: Guide | None
+    ) -> None:
         self.network, self.lead, self.ranks = network.to(ranks.device), lead, ranks
-        self.accumulation = settings.accumulation
+        self.accumulation, self.guide = settings.accumulation, guide
         self.dtype = compute_type(settings.precision, ranks.device)
         self.optimizer = Optimizer(network, settings, self.dtype)
-        self._objective = Objective(network, settings.label_smoothing, self.dtype)
+        self._objective = Objective(network, settings, self.dtype)
         self._shared = ranks.together(self._objective)
 
     def step(self, batches: Batches, rows: np.ndarray, rate_share: float) -> float | None:
@@ -29,14 +32,15 @@ class Learner:
         self.network.train()
         parts = np.array_split(rows[ranks.rank :: ranks.count], self.accumulation)
         for number, part in enumerate(parts, 1):
-            # A rank with no rows must still join the exchange of gradients: it runs one that counts for nothing.
-            batch = batches.tensors(part if len(part) else rows[:1], self.lead, ranks.device)
-            counts = float(len(part) > 0)
+            # A rank with no rows must still join the exchange of gradients, so it runs one at no weight.
+            counts, part = (1.0, part) if len(part) else (0.0, rows[:1])
+            batch = batches.tensors(part, self.lead, ranks.device)
+            links = self.guide.links(part).to(ranks.device) if self.guide else None
             exchange_later = ranks.count > 1 and number < len(parts)
             with self._shared.no_sync() if exchange_later else nullcontext():  # type: ignore[operator]
-                smoothed, plain = self._shared(batch)
+                whole, plain = self._shared(batch, links)
                 # The ranks' gradients are averaged, so this makes the mean over the tokens of all ranks.
-                (smoothed * (counts * ranks.count / tokens)).backward()
+                (whole * (counts * ranks.count / tokens)).backward()
             loss += counts * plain.item()
         (loss,) = ranks.total(loss)
         return loss / tokens if self.optimizer.step(rate_share) else None
@@ -55,7 +59,7 @@ class Learner:
 
     @torch.no_grad()
     def is_healthy(self, batches: Batches) -> bool:
-        """Whether the weights are finite and give a finite loss: huge ones can overflow without being infinite."""
+        """Whether the weights are finite and give a finite loss, which huge ones do not."""
         self.network.eval()
         loss, _ = self._objective(batches.tensors(np.arange(1), self.lead, self.ranks.device))
         return bool(loss.isfinite()) and all(weight.isfinite().all() for weight in self.network.parameters())

@@ -79,7 +79,7 @@ class Loop:
         epochs = position.pairs / len(self.batches.store)
         earlier, position.seconds = position.seconds, self.clock()
         if budget.seconds:
-            # What is left of the schedule is spread over what is left of the time, whatever delays there were.
+            # The rest of the schedule is spread over the rest of the time, whatever delays there were.
             left = budget.seconds - self.time_to_finish(position) - earlier
             spent = position.progress + (1 - position.progress) * (position.seconds - earlier) / max(
                 left, 1e-9
@@ -126,6 +126,6 @@ class Loop:
 
 def diverged(position: Position) -> DragomanError:
     return DragomanError(
-        f"Training diverged by step {position.step}: the loss is not finite. What was saved before is untouched.\n"
+        f"Training diverged by step {position.step}: the loss is not finite. What was saved is untouched.\n"
         "Train into another folder with a lower training.learning_rate."
     )

@@ -8,23 +8,28 @@ from torch.nn import functional as F
 
 from dragoman.networks.network import Network
 from dragoman.training.batches import Batch
+from dragoman.training.guidance import alignment_loss
+from dragoman.training.settings import TrainingSettings
 
 _CHUNK_LOGITS = 1 << 21
 
 
 class Objective(nn.Module):
-    def __init__(self, network: Network, smoothing: float, dtype: torch.dtype) -> None:
+    def __init__(self, network: Network, settings: TrainingSettings, dtype: torch.dtype) -> None:
         super().__init__()
-        self.network, self.smoothing, self.dtype = network, smoothing, dtype
+        self.network, self.settings, self.dtype = network, settings, dtype
 
-    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """Sums over the batch's real tokens: the smoothed loss to minimise, and the plain one to report."""
+    def forward(self, batch: Batch, links: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """Sums over the batch's real tokens: the whole loss to minimise, and the plain one to report."""
         with torch.autocast(batch.source.device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16):
             memory, state = self.network.encode(batch.source, batch.source_mask)
-            features, _, _ = self.network.decode(batch.inputs, memory, state)
+            features, _, attention = self.network.decode(batch.inputs, memory, state, links is not None)
         features, labels = features[batch.target_mask].to(self.dtype), batch.labels[batch.target_mask]
         weight, bias = self.network.output_layer()
-        return FusedCrossEntropy.apply(features, weight, bias, labels, self.smoothing)
+        loss, plain = FusedCrossEntropy.apply(features, weight, bias, labels, self.settings.label_smoothing)
+        if links is not None:
+            loss = loss + self.settings.alignment_weight * alignment_loss(attention["cross"], links)
+        return loss, plain
 
 
 class FusedCrossEntropy(torch.autograd.Function):

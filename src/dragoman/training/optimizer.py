@@ -1,5 +1,7 @@
 """Which rule updates which weights, and how fast as the run goes on."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
@@ -8,7 +10,6 @@ from dragoman.training.muon import Muon
 from dragoman.training.settings import TrainingSettings
 
 _DECAY_SHARE = 0.7
-_NEW_ROWS_BOOST = 5
 
 
 def schedule(step: int, warmup_steps: int, progress: float) -> float:
@@ -20,7 +21,7 @@ class Optimizer:
     def __init__(self, network: Network, settings: TrainingSettings, dtype: torch.dtype) -> None:
         embeddings = {module.weight for module in network.modules() if isinstance(module, nn.Embedding)}
         for table in embeddings:
-            table.requires_grad_(not settings.freeze_embeddings)
+            table.requires_grad_(settings.embedding_rate > 0)
         self.weights = [weight for weight in network.parameters() if weight.requires_grad]
         linear = [module.weight for module in network.modules() if isinstance(module, nn.Linear)]
         matrices = [weight for weight in linear if min(weight.shape) > 1 and settings.optimizer == "muon"]
@@ -28,9 +29,9 @@ class Optimizer:
 
         groups = []
         for weight in (weight for weight in self.weights if weight not in for_muon):
-            scale = 1.0
+            scale = settings.embedding_rate if weight in embeddings else 1.0
             if settings.optimizer == "relative_adamw":
-                scale = _magnitude(weight) * (_NEW_ROWS_BOOST if weight in embeddings else 1)
+                scale *= _magnitude(weight)
             decays = weight.dim() > 1 and weight not in embeddings
             groups.append({"params": [weight], "lr": rate * scale, "weight_decay": decay * decays})
         self._parts: list[torch.optim.Optimizer] = [torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)]
@@ -58,7 +59,7 @@ class Optimizer:
         }
 
     def restore(self, state: dict[str, Tensor]) -> None:
-        saved = [part.state_dict() | {"state": {}} for part in self._parts]
+        saved: list[dict[str, Any]] = [part.state_dict() | {"state": {}} for part in self._parts]
         for key, tensor in state.items():
             number, index, name = key.split(".")
             saved[int(number)]["state"].setdefault(int(index), {})[name] = tensor

@@ -4,7 +4,7 @@ import json
 import logging
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -109,7 +109,7 @@ def _read(job: Job, planner: Planner, work: Path) -> tuple[Spool, list[TextPair]
         _usable_tokens(job, planner, planner.choose_preset(0)),
         job.clock() + _READING_SHARE * seconds,
     )
-    pairs = clean(job.corpus, report, exclude=given)
+    pairs = clean(replace(job.corpus, interleaved=True), report, exclude=given)
     spool = Spool(
         work / "spool.tsv", pairs, job.seed, lambda tokens: tokens > most_usable and job.clock() > deadline
     )

@@ -17,6 +17,7 @@ _TOKENS_PER_WEIGHT = 0.7  # With fewer in the time given, the next smaller netwo
 _DROPOUT_BY_EPOCHS = ((2, 0.0), (6, 0.1), (12, 0.2), (30, 0.3), (math.inf, 0.4))
 _COPYING_NEEDS_PAIRS = 20_000  # From fewer, a model learns to babble stand-ins rather than to copy them.
 _ADAPTATION_EPOCHS = 12
+_LARGE_TABLE = 8_000_000  # Embeddings past this size cost much of a step, and know their words already.
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Planner:
     def check(self, initial: NetworkConfig | None) -> None:
         """Try the user's values on a stand-in corpus, so that a bad one is refused before any work."""
         self.overrides.check_keys(self.arch)
+        if self.arch != "transformer" and self.overrides.section("training").get("alignment_weight"):
+            raise DragomanError("training.alignment_weight is for transformers, which have a head to spare.")
         if initial is None:
             self.from_scratch(self.preset or self._fitting_presets()[0], 1000, 1000, 1000)
             self.vocabulary_size(self.preset or "tiny", 1000)
@@ -96,6 +99,8 @@ class Planner:
             warmup_steps=math.ceil(min(400 if post_norm else 40, tokens / batch / 10)),
             batch_tokens=batch,
             copy_share=self.copy_share(pairs, adapting=False),
+            alignment_weight=0.15 if self.arch == "transformer" else 0,
+            alignment_tokens=math.ceil(min(0.3 * tokens, 1_500_000)),
         )
         return Recipe(network=self.network(preset, dropout=dropout), training=training)
 
@@ -117,7 +122,7 @@ class Planner:
             batch_tokens=round(min(max(math.sqrt(tokens), 300), 8000), -2),
             max_epochs=_ADAPTATION_EPOCHS if limited else None,
             copy_share=self.copy_share(pairs, adapting=True),
-            freeze_embeddings=not extended,
+            embedding_rate=5 if extended else float(vocabulary * network.width < _LARGE_TABLE),
         )
         shape = network.model_dump() | {"dropout": 0.1 if tokens > 2 * corpus_tokens else 0.0}
         return Recipe(network=self.overrides.apply("network", type(network), **shape), training=training)

@@ -121,7 +121,8 @@ class RunFolder:
             return
         if others := self._contents():
             raise DragomanError(
-                f"{self.path} holds something else ({min(others)}), and is left alone. Choose a new or empty folder."
+                f"{self.path} holds something else ({min(others)}), and is left alone. "
+                "Choose a new or empty folder."
             )
 
     def _check_is_same(self, stored: RunRecord, asked: RunRecord) -> None:
@@ -168,10 +169,8 @@ def _fingerprint(path: Path) -> str:
 
 
 def _change(key: str, old: Any, new: Any) -> str:
-    if isinstance(old, list) and isinstance(new, list):
-        if [file["name"] for file in old] == [file["name"] for file in new]:
-            changed = [file["name"] for file, former in zip(new, old, strict=True) if file != former]
-            return f"the content of {', '.join(changed)} has changed"
+    if isinstance(old, list) and isinstance(new, list) and _shown(old) == _shown(new):
+        return f"the content of {_shown([file for file in new if file not in old])} has changed"
     return f"{key} was {_shown(old)}, and is now {_shown(new)}"
 
 

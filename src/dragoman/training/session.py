@@ -19,6 +19,7 @@ from dragoman.training.checkpoint import Position, RunState
 from dragoman.training.display import describe_plan, progress_display
 from dragoman.training.extension import extended_weights
 from dragoman.training.finishing import Finisher
+from dragoman.training.guidance import Guide
 from dragoman.training.job import FREE_SETTINGS, Job
 from dragoman.training.learner import Learner
 from dragoman.training.loop import Loop, diverged
@@ -44,9 +45,12 @@ class Session:
         vocabularies = load_vocabularies(folder.work, str(folder.path))
         self.model = Model(str(folder.path), self.plan.model, *vocabularies, lambda: weights_of(network))
         network = self._first_network()
-        self.state = RunState(
-            Learner(network, self.settings, self.model.lead(job.direction), ranks), Position(), {}
+        self.batches, self.validation = self._batches("train"), self._batches("valid")
+        guide = (
+            Guide(self.batches, self.settings.alignment_tokens) if self.settings.alignment_weight else None
         )
+        learner = Learner(network, self.settings, self.model.lead(job.direction), ranks, guide)
+        self.state = RunState(learner, Position(), {})
         if folder.checkpoint.exists():
             self.state.restore(folder.checkpoint)
         self._earlier_seconds = self.state.position.seconds
@@ -65,7 +69,7 @@ class Session:
         if first:
             finisher.measure_initial()
         with deferred_signals() as stop, progress_display(progress and first) as show:
-            batches, budget = (self._batches("train"), self._batches("valid")), self.job.budget
+            batches, budget = (self.batches, self.validation), self.job.budget
             Loop(
                 self.state, *batches, self.settings, budget, self._clock, finisher.estimate, self._save, show
             ).run(stop)
@@ -101,7 +105,7 @@ class Session:
         """The checkpoint, and beside it a model that can be used whatever happens next."""
 
         def write() -> None:
-            if not self.state.learner.is_healthy(self._batches("valid")):
+            if not self.state.learner.is_healthy(self.validation):
                 raise diverged(self.state.position)
             self.state.save(self.folder.checkpoint)
             save_model(self.model, self.folder.path, self.settings.save_as)

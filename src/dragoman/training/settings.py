@@ -30,7 +30,9 @@ class TrainingSettings(Strict):
     max_epochs: float | None = Field(None, gt=0)
     max_tokens: int = Field(400, ge=1, le=500)
     copy_share: float = Field(0, ge=0, le=1)
-    freeze_embeddings: bool = False
+    alignment_weight: float = Field(0, ge=0)
+    alignment_tokens: int = Field(1_500_000, ge=1)
+    embedding_rate: float = Field(1, ge=0)
     precision: Literal["auto", "fp32", "bf16"] = "auto"
     checkpoint_seconds: float | None = Field(None, ge=0)
     save_as: Literal["float32", "float16"] = "float32"
@@ -92,7 +94,11 @@ def parse_assignments(assignments: list[str]) -> dict[str, Any]:
 
 
 def _keys(network: type[BaseModel]) -> list[str]:
-    sections = {"network": network, "vocabulary": VocabularySettings, "training": TrainingSettings}
+    sections: dict[str, type[BaseModel]] = {
+        "network": network,
+        "vocabulary": VocabularySettings,
+        "training": TrainingSettings,
+    }
     return [f"{name}.{field}" for name, kind in sections.items() for field in kind.model_fields]
 
 

@@ -1,18 +1,20 @@
 """`dragoman.train`: parallel text and a budget in, a model folder out."""
 
 import logging
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from dragoman.corpus.reader import open_corpus
+from dragoman.corpus.reader import Corpus, open_corpus
 from dragoman.errors import DragomanError
 from dragoman.files import StrPath
 from dragoman.machine import require_torch, thread_count
 from dragoman.models.loading import load_model
+from dragoman.models.model import Model
 from dragoman.training.budget import Budget
 from dragoman.training.job import Job, settle_direction
 from dragoman.training.presets import check_names
@@ -73,15 +75,11 @@ def train(
     planner = Planner(arch, preset, budget, overrides)
     planner.check(initial.config.network if initial else None)
 
-    languages = (
-        initial.implied_languages(source_language, target_language)
-        if initial
-        else (source_language, target_language)
-    )
-    pairs = open_corpus(corpus, *languages, columns=columns, encoding=encoding)
+    opener = partial(open_corpus, columns=columns, encoding=encoding)
+    pairs = _open_for(initial, partial(opener, corpus), source_language, target_language)
     direction = settle_direction(pairs, initial)
     languages = pairs.source_language or direction.source, pairs.target_language or direction.target
-    validation = open_corpus(valid, *languages, columns=columns, encoding=encoding) if valid else None
+    validation = opener(valid, *languages) if valid else None
     reading = {"--columns": columns, "--encoding": encoding}
     job = Job(
         pairs,
@@ -101,6 +99,14 @@ def train(
     return TrainingResult(
         Path(output), outcome.kept_quality.bleu, outcome.kept_quality.chrf, outcome.improved
     )
+
+
+def _open_for(initial: Model | None, opener: Callable[..., Corpus], *asked: str | None) -> Corpus:
+    """In the initial model's languages if the corpus has them, and otherwise in its own."""
+    if initial and (implied := initial.implied_languages(*asked)) != asked:
+        with suppress(DragomanError):
+            return opener(*implied)
+    return opener(*asked)
 
 
 def _carry_out(

@@ -1,0 +1,28 @@
+#!/bin/sh
+# Translate, teach the model a bicycle workshop's words, translate again, and show why.
+set -eu
+out=demo
+
+say() { printf '\n== %s\n' "$1"; }
+show() {
+    model=$1
+    shift
+    for sentence in "$@"; do
+        printf '   %s\n-> %s\n' "$sentence" "$(dragoman translate -m "$model" "$sentence")"
+    done
+}
+
+say "Translating with starter, the small English-to-French model in the package"
+show starter "Where is the station?" "I would like to talk to your sister tomorrow." \
+    "We must protect the rights of children in Europe."
+
+say "Adapting it to 436 pairs from a bicycle workshop"
+dragoman train examples/bike-workshop.tsv --init starter --epochs 8 -o "$out/workshop"
+
+say "Translating sentences that are not in that corpus, with the adapted model"
+show "$out/workshop" "We have replaced the saddle and the inner tube." "Can you check my derailleur tomorrow?" \
+    "The rear wheel is bent, but the frame is in good condition."
+
+say "Showing which words led to which"
+dragoman explain "We have replaced the saddle and the inner tube." -m "$out/workshop" -o "$out/explorer.html"
+printf 'Open %s in a browser.\n' "$out/explorer.html"

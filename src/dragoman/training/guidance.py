@@ -1,0 +1,42 @@
+"""Teaching one attention head to align words (after Garg et al. 2019).
+
+Left alone, a small Transformer's heads look at the source of the next token, and loosely. One head is
+therefore also asked, at the step that takes a target token in, to look at the source tokens that
+co-occurrence links it to. No gold links are used.
+"""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from dragoman.alignment.cooccurrence import Lexicon, Padded
+from dragoman.corpus.store import SOURCE, TARGET
+from dragoman.training.batches import Batches
+
+GUIDED_HEAD = 0
+
+
+class Guide:
+    def __init__(self, batches: Batches, tokens: int) -> None:
+        """Learns its lexicon from a sample of about `tokens` target tokens."""
+        self._store, self._model = batches.store, batches.model
+        rows = np.random.default_rng(batches.seed).permutation(len(self._store))
+        rows = rows[: 1 + np.searchsorted(self._store.lengths[rows, TARGET].cumsum(), tokens)]
+        units = max(len(self._model.source), len(self._model.target))
+        self._lexicon = Lexicon([self._pairs(group) for group in batches.grouped(rows)], units)
+
+    def links(self, rows: np.ndarray) -> Tensor:
+        """The probability of each link between the sentences' own tokens, [B, T, S]."""
+        pairs = self._pairs(rows)
+        own = pairs.target_mask[:, 1:, None] & pairs.source_mask[:, None, 1:]  # All but the end tokens.
+        return torch.from_numpy(self._lexicon.links(pairs)[:, :-1, :-1] * own)
+
+    def _pairs(self, rows: np.ndarray) -> Padded:
+        source = self._store.padded(rows, SOURCE, (), self._model.source.end)
+        return Padded(*source, *self._store.padded(rows, TARGET, (), self._model.target.end))
+
+
+def alignment_loss(cross_attention: Tensor, links: Tensor) -> Tensor:
+    """-Σ links · log α, for the guided head of the middle layer, from [B, L, H, T + 1, lead + S + 1]."""
+    alpha = cross_attention[:, (cross_attention.size(1) - 1) // 2, GUIDED_HEAD, 1:, -1 - links.size(2) : -1]
+    return -(links * (alpha.float() + 1e-6).log()).sum()

@@ -1,0 +1,89 @@
+from itertools import product
+
+import pytest
+import torch
+
+from dragoman.engines.engine import Search, batches_by_length
+from dragoman.engines.search import beam_search
+from dragoman.errors import DragomanError
+from dragoman.networks.network import pad
+from tests.tiny import random_network, tiny_config
+
+END, START, SIZE = 0, 1, 4
+SOURCES = [[2, 3, 3, 1, END], [3, END], [1, 2, END]]
+
+
+@pytest.fixture(params=["transformer", "bahdanau", "seq2seq"])
+def network(request):
+    with torch.no_grad():
+        yield random_network(tiny_config(request.param), SIZE)
+
+
+def search(network, sources, limit=6, prefixes=None, **options):
+    limits = [limit] * len(sources)
+    return beam_search(
+        network, sources, Search(**options), start=START, end=END, limits=limits, prefixes=prefixes
+    )
+
+
+def log_probabilities(network, source, ids):
+    features, _, _ = network.decode(torch.tensor([[START, *ids]]), *network.encode(*pad([source])))
+    return network.logits(features[0]).log_softmax(-1)
+
+
+def forced_score(network, source, ids, penalty=1.0):
+    total = log_probabilities(network, source, ids)[range(len(ids) + 1), [*ids, END]].sum()
+    return total.item() / (len(ids) + 1) ** penalty
+
+
+@pytest.mark.parametrize("penalty", [0.0, 1.0])
+def test_a_wide_beam_equals_brute_force(network, penalty):
+    every = [list(ids) for length in (1, 2, 3) for ids in product(range(1, SIZE), repeat=length)]
+    every.sort(key=lambda ids: -forced_score(network, SOURCES[0], ids, penalty))
+    [found] = search(network, SOURCES[:1], limit=3, beam=64, n_best=10, length_penalty=penalty)
+    assert [one.ids for one in found] == every[:10]
+
+
+def test_the_searchs_score_equals_the_forced_score(network):
+    for source, best in zip(SOURCES, search(network, SOURCES, beam=3, n_best=3), strict=True):
+        assert [one.score for one in best] == pytest.approx(
+            [forced_score(network, source, one.ids) for one in best], abs=1e-4
+        )
+        assert len({tuple(one.ids) for one in best}) == 3
+
+
+def test_batched_equals_alone(network):
+    together = search(network, SOURCES, beam=3, n_best=2)
+    alone = [search(network, [source], beam=3, n_best=2)[0] for source in SOURCES]
+    assert [[one.ids for one in best] for best in together] == [[one.ids for one in best] for best in alone]
+
+
+def test_a_beam_of_one_is_greedy(network):
+    ids = [1 + log_probabilities(network, SOURCES[0], [])[0, 1:].argmax().item()]
+    while len(ids) < 6 and (token := log_probabilities(network, SOURCES[0], ids)[-1].argmax().item()) != END:
+        ids.append(token)
+    [[found]] = search(network, SOURCES[:1], beam=1)
+    assert (found.ids, found.complete) == (ids, len(ids) < 6)
+
+
+def test_each_hypothesis_begins_with_its_prefix(network):
+    first, _, third = search(network, SOURCES, prefixes=[[3, 1, 2], [], [2]], beam=3, n_best=3)
+    assert [one.ids[:3] for one in first] == [[3, 1, 2]] * 3
+    assert [one.ids[0] for one in third] == [2] * 3
+
+
+def test_batches_hold_every_index_once_within_their_limits():
+    assert list(batches_by_length([5, 50, 7, 6, 5, 20], most_tokens=40, most_rows=2)) == [
+        [1],
+        [5, 2],
+        [3, 0],
+        [4],
+    ]
+
+
+@pytest.mark.parametrize(
+    "options", [{"beam": 0}, {"beam": 101}, {"n_best": 0}, {"beam": 2, "n_best": 3}, {"length_penalty": -1}]
+)
+def test_impossible_searches_are_refused(options):
+    with pytest.raises(DragomanError):
+        Search.checked(**options)

@@ -1,0 +1,49 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import dragoman
+from tests.tiny import tiny_folder
+
+STORED = Path(__file__).parent / "stored"
+
+
+@pytest.mark.parametrize(
+    "folder", sorted(STORED.glob("*/*/")), ids=lambda folder: f"{folder.parent.name}-{folder.name}"
+)
+def test_a_folder_of_every_format_version_still_loads(folder):
+    """These folders are never regenerated: a new format version adds its own beside them."""
+    assert dragoman.Translator.load(folder).translate("old dog sees", raw=True) == "voit chien vieux"
+
+
+@pytest.mark.parametrize("engine", ["ctranslate2", "torch"])
+@pytest.mark.parametrize(
+    "file", ["dragoman.json", "weights.safetensors", "source.spm", "target.spm", "vocabulary.json"]
+)
+@pytest.mark.parametrize("damage", ["missing", "empty", "cut"])
+def test_a_damaged_file_is_named(cli, tmp_path, file, damage, engine):
+    path = tiny_folder(tmp_path / "m") / file
+    if damage == "missing":
+        path.unlink()
+    else:
+        path.write_bytes(path.read_bytes()[: 103 * (damage == "cut")])
+    refused = cli("translate", "-m", tmp_path / "m", "--engine", engine, "Hello")
+    assert (refused.status, "is damaged" in refused.err, file in refused.err) == (2, True, True), refused.err
+
+
+@pytest.mark.parametrize("engine", ["ctranslate2", "torch"])
+@pytest.mark.parametrize(
+    "change", [{"width": 64}, {"encoder_layers": 1}, {"decoder_layers": 3}, {"feed_forward": 8}, {"widht": 1}]
+)
+def test_a_config_that_does_not_fit_the_weights_is_damage(cli, tmp_path, change, engine):
+    path = tiny_folder(tmp_path / "m") / "dragoman.json"
+    config = json.loads(path.read_text())
+    path.write_text(json.dumps(config | {"network": config["network"] | change}))
+    refused = cli("translate", "-m", tmp_path / "m", "--engine", engine, "Hello")
+    assert (refused.status, "is damaged" in refused.err) == (2, True)
+
+
+def test_a_later_format_asks_for_an_upgrade(cli, tmp_path):
+    (tiny_folder(tmp_path / "m") / "dragoman.json").write_text('{"format_version": 99}')
+    assert "Upgrade Dragoman" in cli("info", tmp_path / "m").err

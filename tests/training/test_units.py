@@ -1,0 +1,151 @@
+"""The parts of training, each speed trick against its plain form."""
+
+from itertools import islice
+from random import Random
+
+import numpy as np
+import pytest
+import torch
+from torch.nn import functional as F
+
+from dragoman.corpus.pairs import Pair
+from dragoman.corpus.store import TokenStore, write_store
+from dragoman.training import batches, loss
+from dragoman.training.budget import Budget, parse_duration
+from dragoman.training.copying import with_stand_in
+from dragoman.training.hardware import compute_type
+from dragoman.training.muon import Muon, orthogonalised
+from dragoman.training.optimizer import schedule
+from dragoman.training.presets import ARCHITECTURES, PRESETS
+from dragoman.training.recipe import Planner
+from dragoman.training.settings import Overrides
+from dragoman.training.spool import Spool
+from tests.tiny import tiny_model
+
+
+@pytest.mark.parametrize("smoothing", [0, 0.1])
+def test_the_fused_loss_equals_cross_entropy(monkeypatch, smoothing):
+    monkeypatch.setattr(loss, "_CHUNK_LOGITS", 1)
+    torch.manual_seed(0)
+    inputs = [
+        torch.randn(shape, dtype=torch.float64, requires_grad=True) for shape in ((300, 8), (20, 8), (20,))
+    ]
+    labels = torch.randint(20, (300,))
+    expected = F.cross_entropy(F.linear(*inputs), labels, reduction="sum", label_smoothing=smoothing)
+    smoothed, plain = loss.FusedCrossEntropy.apply(*inputs, labels, smoothing)
+    torch.testing.assert_close(smoothed, expected)
+    torch.testing.assert_close(plain, F.cross_entropy(F.linear(*inputs), labels, reduction="sum"))
+    torch.testing.assert_close(
+        torch.autograd.grad(smoothed / 7, inputs), torch.autograd.grad(expected / 7, inputs)
+    )
+
+
+@pytest.mark.parametrize("shape", [(2, 16, 48), (2, 48, 16)])
+def test_newton_schulz_comes_close_to_the_svd(shape):
+    torch.manual_seed(0)
+    matrices = torch.randn(shape) * 1e-3
+    U, _, Vh = torch.linalg.svd(matrices, full_matrices=False)
+    assert torch.linalg.matrix_norm(orthogonalised(matrices) - U @ Vh, ord=2).max() < 0.35
+    assert not orthogonalised(torch.zeros(shape)).any()
+
+
+def test_muon_on_a_stack_equals_muon_on_each_matrix():
+    torch.manual_seed(0)
+    together, gradients = list(torch.randn(3, 6, 4)), torch.randn(3, 6, 4)
+    apart = [matrix.clone() for matrix in together]
+    for matrix, gradient in zip(together + apart, [*gradients, *gradients], strict=True):
+        matrix.grad = gradient
+    for group in (together, *([matrix] for matrix in apart)):
+        Muon(group, 0.1, 0.1, torch.float32).step()
+    torch.testing.assert_close(together, apart)
+
+
+def test_the_rate_rises_holds_and_falls_to_zero():
+    assert [schedule(*at) for at in ((0, 9, 0), (9, 9, 0.1), (50, 9, 0.65), (99, 9, 1))] == pytest.approx(
+        [0.1, 1, 0.5, 0]
+    )
+
+
+@pytest.mark.parametrize(("native", "expected"), [(True, torch.bfloat16), (False, torch.float32)])
+def test_bf16_only_where_it_is_native(monkeypatch, native, expected):
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: native)
+    assert compute_type("auto", torch.device("cpu")) == expected
+
+
+@pytest.fixture
+def some_batches(tmp_path, monkeypatch):
+    monkeypatch.setattr(batches, "_POOL", 200)
+    random = Random(0)
+    write_store(
+        tmp_path / "s", [([70000 + n] * random.randint(1, 9), [n] * random.randint(1, 9)) for n in range(500)]
+    )
+    return batches.Batches(TokenStore(tmp_path / "s"), tiny_model(), tokens=60, seed=1)
+
+
+def test_an_epoch_has_every_pair_once_and_can_be_joined_anywhere(some_batches):
+    order = [rows.tolist() for rows in islice(some_batches.order(), 130)]
+    flat = [row for rows in order for row in rows]
+    assert sorted(flat[:500]) == sorted(flat[500:1000]) == list(range(500))
+    assert flat[:500] != flat[500:1000]
+    for place in range(0, 120, 7):
+        assert next(some_batches.order(sum(map(len, order[:place])))).tolist() == order[place]
+
+
+def test_a_batch_is_shifted_padded_and_masked(tmp_path):
+    write_store(tmp_path / "s", [([5, 70000], [6]), ([7], [8, 9])])
+    batch = batches.Batches(TokenStore(tmp_path / "s"), tiny_model(), 60, 1).tensors(
+        np.arange(2), [3], torch.device("cpu")
+    )
+    assert batch.source[batch.source_mask].tolist() == [3, 5, 70000, 2, 3, 7, 2]
+    assert batch.inputs[batch.target_mask].tolist() == [1, 6, 1, 8, 9]
+    assert batch.labels[batch.target_mask].tolist() == [6, 2, 8, 9, 2]
+
+
+def test_the_spool_stops_when_told_and_its_samples_do_not_overlap(tmp_path):
+    endless = (Pair(f"a\u2028{n}", f"b\t{n}", "c", n) for n in range(10**9))
+    spool = Spool(tmp_path / "spool", endless, 1, lambda tokens: tokens > 15_000)
+    assert (spool.pairs, spool.whole) == (8192, False)
+    first, rest = set(spool.sample(0, 100)), set(spool.sample(100, 10**6))
+    assert (len(first), len(first | rest)) == (100, 8192)
+    assert max(int(source[2:]) for source, _ in first) > 7000
+
+
+def test_a_stand_in_replaces_a_copied_word_on_both_sides():
+    source, target = with_stand_in("I met Maria today.", "J'ai vu Maria hier.", Random(1))
+    assert source[6:-7] == target[8:-6] != "Maria"
+    for pair in (
+        ("I saw London.", "J'ai vu Londres."),
+        ("Tom likes Tom.", "Tom aime Tom."),
+        ("It is 3.5.", "C'est 3,5."),
+    ):
+        assert with_stand_in(*pair, Random(1)) == pair
+
+
+@pytest.mark.parametrize(
+    ("text", "seconds"),
+    [("90s", 90), ("5m", 300), ("1h30m", 5400), ("1.5 Hours", 5400), ("2 min 5 sec", 125)],
+)
+def test_durations(text, seconds):
+    assert parse_duration(text) == seconds
+
+
+def planner(time=None, epochs=None, rate=5e10, arch="transformer"):
+    return Planner(arch, None, Budget.of(time, epochs, None), Overrides(), rate)
+
+
+def test_size_follows_the_data_the_budget_and_the_machine():
+    assert [planner(time).choose_preset(5e5) for time in ("1m", "15m", "2h")] == ["tiny", "small", "medium"]
+    assert planner("10m", rate=5e11).choose_preset(5e5) == "medium"
+    assert [planner("100h").choose_preset(tokens) for tokens in (1e4, 1e8)] == ["tiny", "large"]
+
+
+def test_dropout_and_batch_grow_with_the_passes():
+    few, many = (planner(epochs=epochs).from_scratch("small", 4000, 30000, 500_000) for epochs in (1, 20))
+    assert (few.network.dropout, many.network.dropout) == (0, 0.3)
+    assert few.training.batch_tokens < many.training.batch_tokens
+
+
+@pytest.mark.parametrize("arch", ARCHITECTURES)
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_preset_gives_a_recipe_of_its_family(arch, preset):
+    assert planner("5m", arch=arch).from_scratch(preset, 4000, 30000, 500_000).network.arch == arch
