@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -47,3 +48,13 @@ def test_a_config_that_does_not_fit_the_weights_is_damage(cli, tmp_path, change,
 def test_a_later_format_asks_for_an_upgrade(cli, tmp_path):
     (tiny_folder(tmp_path / "m") / "dragoman.json").write_text('{"format_version": 99}')
     assert "Upgrade Dragoman" in cli("info", tmp_path / "m").err
+
+
+@pytest.mark.parametrize("version", sorted(STORED.glob("*/")), ids=lambda folder: folder.name)
+def test_a_checkpoint_and_a_config_of_every_format_version_still_resume(cli, tmp_path, version):
+    run = shutil.copytree(version / "unfinished", tmp_path / "m")
+    resumed = cli(
+        "train", version / "toy.tsv", "--config", version / "config.toml", "--steps", 500, "-o", run
+    )
+    assert (resumed.status, "Resuming from step 490" in resumed.err) == (0, True), resumed.err
+    assert cli("translate", "-m", run, "old dog sees").out == "voit chien vieux\n"

@@ -49,7 +49,7 @@ class Tally:
 
 
 def read_gold(path: Path, sizes: list[tuple[int, int]]) -> list[Gold]:
-    """A line of links for each pair, whose sides have `sizes` words. 0-1 is sure; 0?1 and 0p1 are possible."""
+    """A line for each pair, whose sides have `sizes` words. 0-1 is a sure link; 0?1 or 0p1 possible."""
     lines = list(read_lines(path))
     while len(lines) > len(sizes) and not lines[-1].strip():
         lines.pop()

@@ -43,6 +43,6 @@ def token_attention(attention: np.ndarray, lead: int, step: str) -> np.ndarray:
 
 
 def word_attention(attention: np.ndarray, source: Side, target: Side) -> np.ndarray:
-    """[..., target words, source words]: summed over a source word's tokens, averaged over a target word's."""
+    """[..., target words, source words]: summed over a source word, averaged over a target word."""
     rows = target.membership()
     return rows / np.maximum(rows.sum(1, keepdims=True), 1) @ attention @ source.membership().T

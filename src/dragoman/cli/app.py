@@ -71,3 +71,6 @@ def main(arguments: list[str] | None = None) -> None:
     except BrokenPipeError:  # The reader has left, as `head` does.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
+    except OSError as error:  # Such as a full disk behind standard output.
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,6 +1,6 @@
 """One document's translation: what an adapter is given, and how its text reaches the translator."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -22,9 +22,9 @@ class Translates(Protocol):
     @property
     def target_language(self) -> str | None: ...
 
-    def translate_detailed(
-        self, texts: Iterable[str | Passage], *, align: bool = False, **options: Any
-    ) -> Iterator[Translation]: ...
+    @property
+    def translate_detailed(self) -> Callable[..., Iterator[Translation]]:
+        """Called with the passages, `align`, and the options that the caller gave."""
 
 
 @dataclass(eq=False)

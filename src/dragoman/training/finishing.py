@@ -5,6 +5,9 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from dragoman.alignment.heads import choose_heads
+from dragoman.engines.choice import open_engine
+from dragoman.evaluation.scores import corpus_scores
 from dragoman.models.folder import load_folder, save_model
 from dragoman.models.model import Model, Weights
 from dragoman.training.budget import format_duration
@@ -14,6 +17,7 @@ from dragoman.training.job import Job
 from dragoman.training.preparation import Texts
 from dragoman.training.presets import weights_used
 from dragoman.training.run import Outcome, Quality, RunFolder, RunRecord
+from dragoman.translation.translator import Translator
 
 log = logging.getLogger(__name__)
 
@@ -102,9 +106,10 @@ class Finisher:
 
     def _saved(self, model: Model) -> Model:
         """The model as the user will load it, with its alignment heads chosen."""
-        from dragoman.alignment.heads import choose_heads
-
-        if model.heads:
+        initial, direction = self.job.initial, self.job.direction
+        if initial and initial.chosen_heads and initial.covering(direction.source, direction.target):
+            model = replace(model, chosen_heads=initial.chosen_heads)  # Gentle steps do not move them.
+        elif model.heads:
             heads = choose_heads(
                 model, self.job.direction, self.texts.sample, self.job.threads, self.head_pairs
             )
@@ -113,10 +118,6 @@ class Finisher:
         return load_folder(self.folder.path, model.name)
 
     def _trial(self, model: Model) -> Trial:
-        from dragoman.engines.choice import open_engine
-        from dragoman.evaluation.scores import corpus_scores
-        from dragoman.translation.translator import Translator
-
         translator = Translator(model, self.job.direction, open_engine(model, threads=self.job.threads))
         results = translator.translate_detailed([source for source, _ in self.pairs], beam=1, raw=True)
         translations = [result.translation for result in results]

@@ -22,6 +22,7 @@ from dragoman.models.config import ModelConfig
 from dragoman.models.folder import reading, save_vocabularies
 from dragoman.text.subwords import Vocabulary, learn_vocabulary, normalize
 from dragoman.training.copying import with_stand_in
+from dragoman.training.extension import extended_vocabularies
 from dragoman.training.job import Job
 from dragoman.training.recipe import Planner
 from dragoman.training.run import Plan
@@ -144,8 +145,6 @@ def _usable_tokens(job: Job, planner: Planner, preset: str | None) -> float:
 
 def _vocabularies(job: Job, sample: list[TextPair], size: int) -> tuple[Vocabulary, Vocabulary]:
     if job.initial:
-        from dragoman.training.extension import extended_vocabularies
-
         return extended_vocabularies(job.initial, sample)
     joint = learn_vocabulary([side for pair in sample for side in pair], size, job.threads)
     return joint, joint

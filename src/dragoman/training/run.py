@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from dragoman.errors import DragomanError
 from dragoman.files import check_writable_folder, remove_drafts
 from dragoman.models.config import FORMAT_VERSION, ModelConfig
-from dragoman.models.folder import read_record, write_record
+from dragoman.models.folder import CONFIG, read_record, write_record
 from dragoman.networks.config import Strict
 from dragoman.training.settings import TrainingSettings
 
@@ -96,9 +96,10 @@ class RunFolder:
     def begin(self, asked: RunRecord) -> RunRecord:
         """The record to go on from: the stored one if this is the same run, or a new one."""
         stored = self.read() if (self.path / RECORD).exists() else None
-        if stored and (stored.outcome or self.checkpoint.exists()):
+        if stored and (self.checkpoint.exists() or (self.path / CONFIG).exists()):
             self._check_is_same(stored, asked)
-            return stored
+            if stored.outcome or self.checkpoint.exists():
+                return stored
         self.write(asked)
         self.clear_work()
         self.work.mkdir()

@@ -1,0 +1,138 @@
+import json
+import shutil
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+import torch
+
+import dragoman
+from dragoman.alignment.extraction import extract
+from dragoman.alignment.heads import best_heads, sure_links
+from dragoman.alignment.words import Side, token_attention, word_attention
+from dragoman.models.loading import load_model
+from dragoman.training.guidance import alignment_loss
+from tests.tiny import tiny_folder
+
+# Model-written, and model-labelled.
+PAIRS = "The red car is here . ||| La voiture rouge est ici .\nEmpty |||\nI see a black cat . ||| Je vois un chat noir .\n"
+LINKS = ["0-0 1-2 2-1 3-3 4-4 5-5", "", "0-0 1-1 2-2 3-4 4-3 5-5"]
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    (tmp_path / "pairs.txt").write_text(PAIRS)
+    return tmp_path / "pairs.txt"
+
+
+@pytest.mark.parametrize("engine", ["ctranslate2", "torch"])
+def test_starter_links_crossing_words_and_an_empty_side_keeps_its_line(cli, corpus, engine):
+    assert cli("align", corpus, "-m", "starter", "--engine", engine).out.splitlines() == LINKS
+
+
+def test_json_has_character_offsets(cli, corpus):
+    record = json.loads(cli("align", corpus, "-m", "starter", "--json").out.splitlines()[0])
+    assert [1, 2] in record["links"]
+    assert {"source": [4, 7], "target": [11, 16]}.items() <= record["alignment"][1].items()
+
+
+def test_the_error_rate_counts_sure_and_possible_links(cli, corpus, tmp_path):
+    # Of 12 links predicted, 2 are sure and 3 more possible; 4 are sure in all.
+    (tmp_path / "gold").write_text("0-0 1-2 2?1 3p3 4-5\n\n0?0 1-2\n\n")
+    scores = json.loads(cli("align", corpus, "-m", "starter", "--gold", tmp_path / "gold", "--json").out)
+    assert scores == pytest.approx({"aer": 100 * (1 - 7 / 16), "precision": 100 * 5 / 12, "recall": 50})
+
+
+@pytest.mark.parametrize(
+    ("gold", "message"),
+    [
+        ("0-0\n", "1 lines of links"),
+        ("0-0\n\n0:1\n", "line 3: '0:1'"),
+        ("1-6\n\n0-0\n", "count from 0"),
+        ("0?0\n\n0?0\n", "no sure"),
+    ],
+)
+def test_a_gold_file_that_does_not_fit_is_refused(cli, corpus, tmp_path, gold, message):
+    (tmp_path / "gold").write_text(gold)
+    refused = cli("align", corpus, "-m", "starter", "--gold", tmp_path / "gold")
+    assert (refused.status, message in refused.err) == (2, True), refused.err
+
+
+def test_seq2seq_and_a_reverse_model_of_the_wrong_direction_are_refused(cli, corpus, tmp_path):
+    assert "no attention" in cli("align", corpus, "-m", tiny_folder(tmp_path / "m", "seq2seq")).err
+    assert "does not cover fr to en" in cli("align", corpus, "-m", "starter", "--reverse", "starter").err
+    back = tiny_folder(tmp_path / "back", "bahdanau", "fr", "en")
+    assert cli("align", corpus, "-m", "starter", "--reverse", back).out.count("\n") == 3
+
+
+def test_a_pair_too_long_to_align_is_told(cli, tmp_path):
+    (tmp_path / "pairs.txt").write_text("cat " * 1100 + "||| chat\n")
+    outcome = cli("align", tmp_path / "pairs.txt", "-m", "starter")
+    assert (outcome.out, "line 1: over 1000 tokens" in outcome.err) == ("\n", True)
+
+
+def test_heads_chosen_without_gold_links_are_stored_and_are_the_guided_ones(cli, data, tmp_path):
+    folder = shutil.copytree(Path(dragoman.__file__).parent / "starter", tmp_path / "m")
+    (folder / "alignment.json").unlink()
+    assert cli("align", data / "hansards/trial", "-m", folder, "--choose-heads").status == 0
+    heads = load_model(folder).chosen_heads
+    assert (heads.layer, heads.step, heads.heads[0]) == (0, "input", 0)
+
+
+def test_the_input_step_is_one_row_later_and_the_prompt_and_the_end_are_left_out():
+    attention = np.arange(15).reshape(3, 5)
+    assert token_attention(attention, 2, "output").tolist() == [[2, 3], [7, 8]]
+    assert token_attention(attention, 2, "input").tolist() == [[7, 8], [12, 13]]
+
+
+def test_attention_is_summed_over_a_source_word_and_averaged_over_a_target_word():
+    source, target = Side.of("big dog", ["▁b", "ig", "▁dog"]), Side.of("chien", ["▁ch", "ien"])
+    attention = np.array([[0.1, 0.1, 0.8], [0.3, 0.1, 0.6]])
+    np.testing.assert_allclose(word_attention(attention, source, target), [[0.3, 0.7]])
+
+
+def test_the_reverse_direction_outvotes_a_weak_link():
+    words, forward = (["aa", "bb"], ["cc", "dd"]), np.array([[0.9, 0.1], [0.5, 0.5]])
+    assert (1, 1) in [link[:2] for link in extract(forward, *words)]
+    assert (1, 1) not in [
+        link[:2] for link in extract(forward, *words, reverse=np.array([[0.0, 1.0], [1.0, 0.0]]))
+    ]
+
+
+def test_co_occurrence_finds_a_shuffled_dictionary_and_the_head_that_follows_it():
+    random, rng = Random(0), np.random.default_rng(0)
+    sources = [random.sample(range(30), 5) for _ in range(300)]
+    targets = [random.sample(source, 5) for source in sources]
+    truth = [np.equal.outer(target, source) for source, target in zip(sources, targets, strict=True)][:20]
+    links = sure_links(
+        [([f"s{n}" for n in s], [f"t{n}" for n in t]) for s, t in zip(sources, targets, strict=True)], 20
+    )
+    assert np.mean(np.equal(links, truth)) > 0.98
+
+    attention = {step: rng.random((20, 2, 3, 5, 5)) for step in ("input", "output")}
+    attention["output"][:, 1, 2] += np.array(truth)
+    chosen = best_heads({step: list(every) for step, every in attention.items()}, links)
+    assert (chosen.step, chosen.layer, chosen.heads) == ("output", 1, (2,))
+
+
+def test_the_guided_loss_reads_the_step_that_takes_the_token_in():
+    links, attention = torch.tensor([[[0.0, 1.0], [0.5, 0.0]]]), torch.ones(1, 2, 2, 3, 4)
+    attention[0, 0, 0, 1, 2], attention[0, 0, 0, 2, 1] = 0.5, 0.25  # After one lead token.
+    assert alignment_loss(attention, links).item() == pytest.approx(2 * np.log(2), abs=1e-4)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("model", "most"), [("google-t5/t5-small", 6), ("starter", 15)])
+def test_the_error_rate_on_hansards(cli, data, model, most):
+    options = [
+        "--from",
+        "en",
+        "--to",
+        "fr",
+        "--pretokenized",
+        "--json",
+        "--gold",
+        data / "hansards/trial.align",
+    ]
+    assert json.loads(cli("align", data / "hansards/trial", "-m", model, *options).out)["aer"] <= most
