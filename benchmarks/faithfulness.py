@@ -13,10 +13,12 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from unittest.mock import patch
 
 from sacrebleu import corpus_bleu
 
 from dragoman import Translator
+from dragoman.translation import views
 from dragoman.translation.results import Translation
 
 HARD_LINES = Path(__file__).parent / "data" / "hard_lines.tsv"
@@ -179,12 +181,25 @@ def news(translator: Translator, arguments: argparse.Namespace) -> None:
     show_warnings(results[False], arguments)
 
 
+def masking(translator: Translator, arguments: argparse.Namespace) -> None:
+    """Why numbers and identifiers are not masked from the start."""
+    pairs = zip(*read_news(arguments.data, "valid"), strict=True)
+    chosen = sample([pair for pair in pairs if re.search(r"\d", pair[0])], arguments.lines)
+    sources, references = map(list, zip(*chosen, strict=True))
+    print("masked\tlines with a digit\tBLEU\tlines with a warning")
+    for name, natural in (("on a failure", views.NATURAL_KINDS), ("always", ())):
+        with patch.object(views, "NATURAL_KINDS", natural):
+            results = list(translator.translate_detailed(sources))
+        print(name, len(sources), *quality(results, references), sep="\t")
+
+
 def scaling(translator: Translator, arguments: argparse.Namespace) -> None:
     """One long line of a repeated pattern. The model sees each part once, so this times the guards."""
-    print("pattern\tseconds for 100 kB\tfor 1 MB")
+    sizes = (arguments.characters // 10, arguments.characters)
+    print("pattern", *(f"seconds for {size:,} characters" for size in sizes), sep="\t")
     for unit in ("The ferry is late. ", "word ", "1.", "1. ", "a.", "a1-", "a@", "{", "%", "/a", "e\u0301"):
         seconds = []
-        for size in (100_000, 1_000_000):
+        for size in sizes:
             began = time.perf_counter()
             list(translator.translate_detailed([unit * (size // len(unit))], beam=1))
             seconds.append(f"{time.perf_counter() - began:.2f}")
@@ -219,12 +234,13 @@ def sample(rows: list, size: int | None) -> list:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (hard, glossary, news, scaling)}
+    parts = {part.__name__: part for part in (hard, glossary, news, masking, scaling)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="+", choices=parts)
     parser.add_argument("--model", default="starter")
     parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="holds newstest/")
     parser.add_argument("--lines", type=int, help="an even sample of this size, and not all")
+    parser.add_argument("--characters", type=int, default=1_000_000, help="for scaling")
     parser.add_argument("--split", choices=("valid", "test"), default="test", help="for news")
     parser.add_argument("--set", choices=("design", "held-out"), help="for hard: only these lines")
     parser.add_argument("--show", choices=("misses", "all"), help="print the lines too")

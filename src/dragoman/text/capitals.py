@@ -42,6 +42,8 @@ def usual_case(text: str, span: Span, vocabulary: Vocabulary, language: str | No
             forms = [lower, title, word[0]] if len(lower) > 1 else [lower]
         if lower == "a" or len(vocabulary.cut(lower)) == 1:
             forms = forms[:1]
+        elif len(vocabulary.cut(word[0])) == 1 and len(lower) > 1:  # An acronym that the model knows.
+            forms = [word[0]]
         yield Edit(*word.span(), min(forms, key=lambda form: len(vocabulary.cut(form))))
 
 

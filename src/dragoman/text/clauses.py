@@ -66,6 +66,7 @@ def _best_cut(
     margin, middle = margin or max(1, (end - start) // 8), (start + end) // 2
     for boundary in boundaries:
         places = (found.end() for found in regex.finditer(boundary, text, pos=start, endpos=end))
-        if inner := [at for at in places if start + margin <= at <= end - margin and may_cut(at)]:
-            return min(inner, key=lambda place: abs(place - middle))
+        inner = (place for place in places if start + margin <= place <= end - margin)
+        if cut := next(filter(may_cut, sorted(inner, key=lambda place: abs(place - middle))), None):
+            return cut
     return None

@@ -1,6 +1,6 @@
 """Which letter a model meant, where it wrote its unknown token.
 
-T5's vocabulary lacks À, ë, ï and œ, so one French news sentence in twenty has such a hole. The letters
+T5's vocabulary lacks À, ë, ï and œ, so French sentences often have such a hole. The letters
 around it nearly always leave one choice.
 """
 
@@ -19,8 +19,8 @@ _RULES = {
         (r"^\W*", "Œ", r"u[fv]|il"),
         (r"\W|[bchmnsvBCMNSV]", "œ", r"u[dfrvx]|u\b|il"),
         (r"[ao]", "ë", r"l|n\b"),
-        (r"gu|cano", "ë", r"s?\b"),
-        (r"[aou]", "ï", r""),
+        (r"gu|cano", "ë", r"s?(?!\w)"),
+        (r"[aou]", "ï", r"[a-z]|\W|$"),
     ),
 }
 

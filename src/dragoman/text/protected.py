@@ -36,14 +36,17 @@ _PATTERNS = {
       | (?<!\w) \$[A-Za-z_]\w*+ | \$\([\w\ .-]{1,60}\)""",
     "markup": r"""
         </?[A-Za-z][\w:-]{0,40} (?: \ [^<>\n=]{1,40}=[^<>\n]{1,500} | \ )? /?> | </?\d{1,2}/?>
-      | &(?:[A-Za-z]{2,10}|\#\d{1,7}|\#x[0-9A-Fa-f]{1,6}); | (?:\\[nrt])++ | \x1b\[[\d;]{0,20}m""",
+      | &(?:[A-Za-z]{2,10}|\#\d{1,7}|\#x[0-9A-Fa-f]{1,6}); | (?:\\[nrt])++ | \x1b\[[\d;]{0,20}m
+      | (?: \{\w{1,60},\ ?(?:plural|select|selectordinal),\ ?(?:offset:\d\ )? | \}\ ? )  # An ICU message.
+            =?\w{1,30}\ ?\{\#? | \}\}+""",
     "identifier": rf"""
         {_ASCII_EDGE} (?:
             (?<![@\#-]) (?: [@\#][A-Za-z_]\w*+ | --[a-z][\w-]*+ (?:=\S*\w)? | (?<!\S)-[a-zA-Z]\b )
           | (?<![.:]) [A-Za-z_][A-Za-z\d_]*+ (?: (?:\.|::)[A-Za-z\d_]++ ){{0,9}} \(\)
           | (?<![.-]) [A-Za-z0-9_-]{{2,}}+
                 (?: \.[a-z][a-z0-9_]++ | \.[a-z][A-Z]\w*+ | (?<=[a-z])\.[ch]\b )++ (?![A-Z])
-          | (?<!\S) \.[a-z]{{2,}}+
+          | (?<![^\s(]) \.[a-z]{{2,}}+
+          | (?<![.\d]) \d{{1,3}} (?:\.\d{{1,3}}){{3}} (?::\d++)? (?![.,]?\d)
           | (?<![.\d]) \d{{1,4}} (?:\.\d{{1,4}}){{1,3}} (?<!\.\d{{3}}) (?:\.\d++)++ (?::\d++)?
           | (?<!-) (?: [A-Z]++- ){{1,4}} \d[A-Z\d]*+ (?: [-.][A-Z]*+\d[A-Z\d]*+ | -[A-Z]++\b )*+ (?![a-z])
           | (?: \d*+[A-Za-z]++\d (?<!\dh\d) | [A-Za-z\d]*+_++[A-Za-z\d] | [a-z]++[A-Z] ) [A-Za-z\d_]*+
@@ -108,7 +111,7 @@ def _without_punctuation(address: str) -> str:
 def _emoji(text: str, start: int, end: int) -> Iterator[Piece]:
     if not text[start:end].isascii():
         for match in _emoji_pattern().finditer(text, start, end):
-            yield Piece(*match.span(), "emoji", match[0])
+            yield Piece(match.start(), match.end(), "emoji", match[0])
 
 
 @cache

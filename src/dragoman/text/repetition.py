@@ -29,7 +29,7 @@ def loops(text: str, least: int = 3) -> Iterator[Span]:
         for start in (place for place in earlier[-3:] if place >= reached):
             size = index - start
             rounds = _rounds(words, start, size) if size <= _LONGEST_PHRASE else 1
-            if rounds >= (least if size < 4 else 2):
+            if rounds >= (least if size < 4 else 2) and word != "000":
                 ends = [match.end() for match in _WORD.finditer(text)]
                 reached = start + rounds * size
                 yield ends[index - 1], ends[reached - 1]

@@ -13,7 +13,7 @@ _MAY_END_EARLY = re.compile(r"[^\w\s,'-].", re.DOTALL)
 _NEXT_WORD = re.compile(r"\W{0,20}(\w)")
 _UNSPACED_STOPS = "。！？｡।॥።။។"
 _MORE_ABBREVIATIONS = {"fr": ("M.", "MM."), "en": ("approx.", "incl.", "excl.", "ext.", "est.", "Ft.")}
-_WINDOW = 2000  # Characters. On some patterns of digits and dots, sentencex takes quadratic time.
+_WINDOW = 1000  # Characters. On some patterns of digits and dots, sentencex takes quadratic time.
 
 
 def sentence_spans(line: str, language: str | None) -> list[Span]:

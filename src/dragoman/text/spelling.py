@@ -31,7 +31,7 @@ def tidying(text: str) -> Iterator[Edit]:
     for match in regex.finditer(pattern, text):
         tidy = "" if match["unseen"] else " " if match["space"] else unicodedata.normalize("NFC", match[0])
         if tidy != match[0]:
-            yield Edit(*match.span(), tidy)
+            yield Edit(match.start(), match.end(), tidy)
 
 
 class Alphabet:

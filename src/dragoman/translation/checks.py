@@ -158,7 +158,7 @@ def _is_reordered(candidate: Candidate) -> bool:
     placeholders = [
         at for piece, at in pieces if piece.kind == "placeholder" and _ORDERED.fullmatch(piece.text)
     ]
-    tags = [(piece, at) for piece, at in pieces if piece.kind == "markup" and piece.text.startswith("<")]
+    tags = [(piece, at) for piece, at in pieces if piece.kind == "markup" and piece.text[0] != "&"]
     return placeholders != sorted(placeholders) or any(
         here != there
         and view.sentence.text[first.end : second.start].strip()

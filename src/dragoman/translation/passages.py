@@ -104,6 +104,9 @@ class Planner:
         if unit := self._recalled(line, (0, len(line.text))):
             yield unit
             return
+        if not line.has_words and not any(piece.kind == TERM for piece in line.pieces):
+            yield Unit((0, len(line.text)), line)
+            return
         for span in sentence_spans(_for_splitting(line), self.bare.direction.source):
             core = _core(line, *span)
             if unit := self._recalled(line, span) or self._recalled(line, core):
@@ -121,17 +124,15 @@ class Planner:
 
     def _fitting(self, line: Sentence, span: Span) -> list[Span]:
         def fits(start: int, end: int) -> bool:
-            part = line.part(start, end)
-            if not self.raw and not part.has_words and not any(piece.kind == TERM for piece in part.pieces):
-                return True
-            if len(part.pieces) > _MOST_PIECES:
-                return False
-            if not part.pieces and not part.text.isupper():
-                return self.bare.fits(part.text)
-            view = self.viewer.view(part)
-            return sum(slot.masked for slot in view.slots) <= _MOST_MASKS and self.bare.fits(view.shown.text)
+            return len(line.within(start, end)) <= _MOST_PIECES and self._fits(line.part(start, end))
 
         return list(fitting_spans(line.text, *span, fits, line.may_cut))
+
+    def _fits(self, sentence: Sentence) -> bool:
+        if not sentence.pieces and not sentence.text.isupper():
+            return self.bare.fits(sentence.text)
+        view = self.viewer.view(sentence)
+        return sum(slot.masked for slot in view.slots) <= _MOST_MASKS and self.bare.fits(view.shown.text)
 
 
 def _check(passage: Passage) -> None:

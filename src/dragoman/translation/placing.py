@@ -23,7 +23,9 @@ def place_lost(
     """
     places, strays, guessed = dict(candidate.found), sorted(candidate.strays), []
     lost = candidate.lost
-    if len(lost) == len(strays) == 1 and lost[0].masked:  # X11 for X1: the model did mean that place.
+    shown = {slot.shown for slot in candidate.found}
+    is_garbled = len(lost) == len(strays) == 1 and candidate.draft.text[slice(*strays[0])] not in shown
+    if is_garbled and lost[0].masked:  # X11 for X1: the model did mean that place.
         return places | {lost[0]: strays[0]}, [], []
     for slot in lost:
         expected = _expected_place(candidate, slot, links)

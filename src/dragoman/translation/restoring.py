@@ -108,17 +108,17 @@ def _removals(candidate: Candidate, strays: list[Span], edits: list[Edit]) -> li
     """Takes out stray stand-ins and needless rounds of a loop, where no piece stands in them."""
     text, removals = candidate.draft.text, list[Edit]()
     rounds = list(loops(text)) if REPETITION in candidate.faults else []
-    for start, end in (*rounds, *strays):
-        spaced = (
-            (start - 1, end)
-            if text[start - 1 : start] == " "
-            else (start, end + (text[end : end + 1] == " "))
-        )
-        for span in (spaced, (start, end)):
-            if not any(overlap(span, edit[:2]) for edit in (*edits, *removals)):
-                removals.append(Edit(*span, ""))
-                break
+    for choices in (*([span] for span in rounds), *([_with_space(text, *span), span] for span in strays)):
+        free = (span for span in choices if not any(overlap(span, edit[:2]) for edit in (*edits, *removals)))
+        if span := next(free, None):
+            removals.append(Edit(*span, ""))
     return removals
+
+
+def _with_space(text: str, start: int, end: int) -> Span:
+    if text[start - 1 : start] == " " and not text[end : end + 1].isalnum():
+        return start - 1, end
+    return start, end + (text[end : end + 1] == " " and not text[start - 1 : start].isalnum())
 
 
 def _capitals(

@@ -66,7 +66,7 @@ class Translator:
         return self._bare.engine.name
 
     @overload
-    def translate(self, text: str, **options: Any) -> str: ...  # type: ignore[overload-overlap]
+    def translate(self, text: str, **options: Any) -> str: ...
     @overload
     def translate(self, text: Iterable[str], **options: Any) -> list[str]: ...
     def translate(self, text: str | Iterable[str], **options: Any) -> str | list[str]:

@@ -15,7 +15,7 @@ from dragoman.translation.bare import BareTranslator
 from dragoman.translation.sentence import FOREIGN, TERM, Sentence
 
 # A model copies these well, and words their surroundings better for seeing them (docs/faithfulness.md).
-_NATURAL_KINDS = ("number", "identifier")
+NATURAL_KINDS = ("number", "identifier")
 _LONGEST_NATURAL = 24
 # A number in its place gives "%d files" the grammar of a count, where a label gives "the files X1".
 _COUNT = re.compile(r"^%.*[diuf]$|:[\d.,]*[df]\}|(?i:count|total|num(?:ber)?|\bn)\W*$")
@@ -90,7 +90,7 @@ class Viewer:
     def _needs_mask(self, piece: Piece, sentence: Sentence) -> bool:
         if piece.kind == TERM:
             return any(self.alphabet.unspellable(sentence.text[slice(*piece.span)]))
-        is_plain = piece.kind in _NATURAL_KINDS and len(piece.text) <= _LONGEST_NATURAL
+        is_plain = piece.kind in NATURAL_KINDS and len(piece.text) <= _LONGEST_NATURAL
         return not is_plain or any(self.alphabet.unspellable(piece.text))
 
     def _capitals(self, sentence: Sentence) -> list[Span]:

@@ -1,0 +1,113 @@
+"""A translator whose model does as a test tells it, faults included."""
+
+import string
+from functools import cache
+
+import numpy as np
+
+from dragoman import Translator
+from dragoman.engines.engine import Hypothesis
+from dragoman.models.config import AlignmentHeads, Direction, ModelConfig
+from dragoman.models.model import Model
+from dragoman.networks.config import RecurrentConfig
+from dragoman.text.subwords import learn_vocabulary, locate
+from dragoman.text.words import word_spans
+
+# Model-written.
+_WORDS = """the:le cat:chat dog:chien is:est here:ici sees:voit and:et costs:coûte today:maintenant open:ouvrez
+    door:porte now:vite red:rouge wine:vin we:nous wait:attendons not:pas files:fichiers has:possède"""
+WORDS = dict(pair.split(":") for pair in _WORDS.split())
+UNKNOWN = "\ufffd"  # In a script, stands for the unknown token.
+
+
+@cache
+def vocabulary():
+    """Like T5's, it has no braces and few accents."""
+    letters = " ".join(string.ascii_letters + string.digits + "éûà.,;:!?'\"()-%/_*@$&+=#")
+    words = [*WORDS, *WORDS.values(), "Paris", "NASA"]
+    return learn_vocabulary([letters, *[" ".join(words)] * 20], 100, byte_fallback=False)
+
+
+def word_for_word(sentence):
+    for start, end in reversed(word_spans(sentence)):
+        word = sentence[start:end]
+        if word.lower() in WORDS and not (word.isupper() and len(word) > 1):
+            french = WORDS[word.lower()]
+            sentence = sentence[:start] + (french.capitalize() if word.istitle() else french) + sentence[end:]
+    return sentence
+
+
+class ScriptedEngine:
+    """`script` gives a sentence's hypotheses, or None for word for word. Word n attends to word n."""
+
+    name = "scripted"
+
+    def __init__(self, script, attends):
+        self.script, self.attends, self.seen = script, attends, []
+        self.likes = ""
+
+    def search(self, sources, search, attention=False, prefixes=None):
+        return [self._beam(ids, attention)[: search.n_best] for ids in sources]
+
+    def score(self, sources, targets):
+        return [np.array([-1.0 if self.likes in vocabulary().decode(ids) else -2.0]) for ids in targets]
+
+    def attend(self, sources, targets):
+        assert self.attends
+        return [self._attention(source, target) for source, target in zip(sources, targets, strict=True)]
+
+    def _beam(self, source, attention):
+        self.seen.append(sentence := vocabulary().decode(source))
+        texts = self.script(sentence)
+        texts = word_for_word(sentence) if texts is None else texts
+        beam = [vocabulary().encode(text) for text in ([texts] if isinstance(texts, str) else texts)]
+        return [
+            Hypothesis(
+                ids, -1.0 - rank, True, self._attention(source, ids) if attention and self.attends else None
+            )
+            for rank, ids in enumerate(beam)
+        ]
+
+    def _attention(self, source, target):
+        columns, rows = (np.array(_word_numbers(ids)) for ids in (source, [*target, vocabulary().end]))
+        return (rows[:, None] == columns).astype(np.float32)
+
+
+def _word_numbers(ids):
+    text = vocabulary().decode(ids)
+    starts = [start for start, _ in word_spans(text)]
+    return [
+        np.searchsorted(starts, end) + (start == len(text))
+        for start, end in locate(vocabulary().pieces_of(ids), text)
+    ]
+
+
+def scripted(script=None, *, attention=True, most_tokens=512, languages=("en", "fr")):
+    """`script` is a function, or a mapping from what the model sees to what it writes."""
+    network = RecurrentConfig(arch="bahdanau" if attention else "seq2seq", width=8, decoder_width=8)
+    direction = Direction(source=languages[0], target=languages[1])
+    config = ModelConfig(network=network, directions=(direction,), max_source_tokens=most_tokens)
+    heads = AlignmentHeads(layer=0, heads=(0,), step="output")
+    model = Model("scripted", config, vocabulary(), vocabulary(), dict, chosen_heads=heads)
+    script = script if callable(script) else (script or {}).get
+    return Translator(model, direction, ScriptedEngine(script, attention))
+
+
+def seen(translator):
+    return translator._bare.engine.seen
+
+
+def one(translator, text, **options):
+    (result,) = translator.translate_detailed([text], **options)
+    return result
+
+
+def kinds(result):
+    return [problem.kind for problem in result.warnings]
+
+
+def linked(result):
+    return [
+        (result.source[slice(*link.source)], result.translation[slice(*link.target)])
+        for link in result.alignment
+    ]
