@@ -11,7 +11,7 @@ from dragoman.text.numbers import find_number
         ("1,500", "1500"),
         ("12,34,567", "1 234 567"),
         ("17:42", "17 h 42"),
-        ("09:00", "9"),
+        ("15:00", "15"),
         ("-5", "−5"),
         ("25", "२५"),
     ],
@@ -22,7 +22,17 @@ def test_separators_and_scripts_may_change(number, written):
 
 @pytest.mark.parametrize(
     ("number", "written"),
-    [("1.5", "15"), ("15", "1,5"), ("0.125", "0125"), ("5", "55"), ("-5", "5"), ("3", "15")],
+    [
+        ("1.5", "15"),
+        ("15", "1,5"),
+        ("0.125", "0125"),
+        ("5", "55"),
+        ("-5", "5"),
+        ("3", "15"),
+        ("15:00", "15 h 30"),
+        ("15:00", "15: 000"),
+        ("09:30", "9h30"),
+    ],
 )
 def test_digits_and_value_may_not(number, written):
     assert list(find_number(number, f"à {written} ici")) == []

@@ -14,8 +14,9 @@ from dragoman.text.subwords import learn_vocabulary, locate
 from dragoman.text.words import word_spans
 
 # Model-written.
-_WORDS = """the:le cat:chat dog:chien is:est here:ici sees:voit and:et costs:coûte today:maintenant open:ouvrez
-    door:porte now:vite red:rouge wine:vin we:nous wait:attendons not:pas files:fichiers has:possède"""
+_WORDS = """the:le cat:chat dog:chien is:est here:ici sees:voit and:et costs:coûte today:maintenant
+    open:ouvrez door:porte now:vite red:rouge wine:vin we:nous wait:attendons not:pas
+    files:fichiers has:possède"""
 WORDS = dict(pair.split(":") for pair in _WORDS.split())
 UNKNOWN = "\ufffd"  # In a script, stands for the unknown token.
 

@@ -31,6 +31,11 @@ def test_a_changed_number_is_masked(wrong):
     assert seen(translator) == [PRICE, "The cat costs X1 today."]
 
 
+def test_a_short_number_may_not_be_doubled_either():
+    translator = scripted({"The cat sees 16.": ["Le chat voit 16 et 16.", "Le chat en voit 16."]})
+    assert translator.translate("The cat sees 16.") == "Le chat en voit 16."
+
+
 def test_a_model_that_drops_labels_is_given_a_name():
     translator = scripted(lambda text: word_for_word(text).replace("X1 ", ""))
     assert translator.translate("The cat sees {a} today.") == "Le chat voit {a} maintenant."

@@ -15,6 +15,7 @@ NUMBER = r"""
 _DIGITS = re.compile(r"\d+")
 _SEPARATOR = re.compile(r"[.,:'’ ٫٬]| ?(?:h|heures?|Uhr) ?")
 _AFTERNOON = re.compile(r" ?p\.? ?m\b", re.IGNORECASE)
+_MINUTES = re.compile(r" ?(?::|h|heures?|Uhr) ?(?!00\b)\d")
 _MINUS = ("-", "−", "–")
 
 
@@ -24,13 +25,16 @@ def find_number(number: str, text: str, following: str = "") -> Iterator[Span]:
     `following` is what comes after the number in its own sentence: 3 p.m. is rightly 15 h.
     """
     runs = list(_DIGITS.finditer(text))
+    is_time = ":" in number or _AFTERNOON.match(following)
     for groups in _spellings(number, following):
         for first in range(len(runs)):
-            if span := _match(groups, runs, first, text):
-                if not number.startswith(_MINUS):
-                    yield span
-                elif text.endswith(_MINUS, 0, span[0]):
-                    yield span[0] - 1, span[1]
+            span = _match(groups, runs, first, text)
+            if not span or (is_time and _MINUTES.match(text, span[1])):
+                continue
+            if not number.startswith(_MINUS):
+                yield span
+            elif text.endswith(_MINUS, 0, span[0]):
+                yield span[0] - 1, span[1]
 
 
 def runs_on(text: str, span: Span) -> Iterator[int]:
@@ -48,8 +52,6 @@ def _spellings(number: str, following: str) -> Iterator[list[str]]:
     spellings = [groups]
     if is_afternoon:
         spellings.append([str(int(groups[0]) + 12), *groups[1:]])
-    if ":" in number and len(groups[0]) == 2 and groups[0][0] == "0":
-        spellings.append([groups[0][1], *groups[1:]])
     yield from spellings
     if groups[1:] == ["00"] and (":" in number or is_afternoon):
         yield from (spelling[:1] for spelling in spellings)

@@ -148,7 +148,7 @@ def _is_number(slot: Slot, view: View) -> bool:
 def _is_once_only(slot: Slot, view: View) -> bool:
     """A term may also be the right translation of some other word, and "one" may become 1."""
     kind = view.pieces(slot)[0].kind
-    return slot.masked or (kind != TERM and (kind != "number" or len(slot.shown) > 2))
+    return slot.masked or (kind != TERM and (kind != "number" or len(slot.shown) > 1))
 
 
 def _is_reordered(candidate: Candidate) -> bool:
