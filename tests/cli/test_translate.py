@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+import dragoman
 from dragoman import machine
 from tests.tiny import tiny_folder
 
@@ -35,12 +36,12 @@ def test_json_n_best_and_alignment(cli):
     assert cli("translate", "--n-best", 3, "The cat is black.").out.count("\t") == 2
 
 
-def test_a_line_too_long_for_the_model_is_not_cut(cli):
-    outcome = cli(
-        "translate", "--raw", "--json", "--beam", 1, "--align", "The cat is black, " * 150 + "and I love you."
-    )
-    record = json.loads(outcome.out)
-    assert max(link["source"][1] for link in record["alignment"]) > len(record["source"]) - 10
+def test_a_line_too_long_for_the_model_is_translated_in_parts_that_cover_it(tmp_path):
+    line = "The red car is very fast, " * 60 + "and we wait."
+    translator = dragoman.Translator.load(tiny_folder(tmp_path / "m"), threads=1)
+    [result] = translator.translate_detailed([line], raw=True, beam=1)
+    parts = [line[slice(*part.source)] for part in result.sentences]
+    assert (len(parts) > 1, " ".join(parts), bool(result.warnings)) == (True, line, True)
 
 
 def test_files_in_and_out(cli, tmp_path):

@@ -111,7 +111,7 @@ def surfaces(pieces: Sequence[str]) -> list[str]:
     """The text that each piece stands for. A character spelt in bytes belongs to its last byte."""
     shown, pending = [], b""
     for piece in pieces:
-        if piece[0] not in "<>":
+        if not piece.startswith(("<", ">")):
             shown.append(piece.replace(_SPACE, " "))
             pending = b""
         elif byte := _BYTE.fullmatch(piece):
@@ -119,7 +119,7 @@ def surfaces(pieces: Sequence[str]) -> list[str]:
             shown.append(pending.decode(errors="ignore"))
             pending = b"" if shown[-1] else pending
         else:
-            shown.append("" if _SILENT.fullmatch(piece) else piece)
+            shown.append("" if _SILENT.fullmatch(piece) else piece.replace(_SPACE, " "))
     return shown
 
 
