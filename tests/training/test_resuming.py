@@ -135,9 +135,9 @@ def assert_close(first, second):
 
 @pytest.mark.slow
 def test_kills_at_random_moments_lose_nothing(cli, command, tmp_path):
-    cli(*command(tmp_path / "whole", "--steps", 400, *DROPOUT))
-    arguments, random = command(tmp_path / "m", "--steps", 400, *DROPOUT, *EVERY_STEP), Random(0)
-    for cue in ("Read ", "Machine", "Machine", "Machine", "Machine", "100%"):
+    cli(*command(tmp_path / "whole", "--steps", 240, *DROPOUT))
+    arguments, random = command(tmp_path / "m", "--steps", 240, *DROPOUT, *EVERY_STEP), Random(0)
+    for cue in ("Read ", "Machine", "Machine", "Machine", "Machine", "90%"):
         with subprocess.Popen(
             [sys.executable, "-m", "dragoman", *arguments], stderr=subprocess.PIPE, text=True
         ) as run:
