@@ -16,7 +16,10 @@ from dragoman.training.guidance import alignment_loss
 from tests.tiny import tiny_folder
 
 # Model-written, and model-labelled.
-PAIRS = "The red car is here . ||| La voiture rouge est ici .\nEmpty |||\nI see a black cat . ||| Je vois un chat noir .\n"
+PAIRS = """The red car is here . ||| La voiture rouge est ici .
+Empty |||
+I see a black cat . ||| Je vois un chat noir .
+"""
 LINKS = ["0-0 1-2 2-1 3-3 4-4 5-5", "", "0-0 1-1 2-2 3-4 4-3 5-5"]
 
 
