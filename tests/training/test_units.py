@@ -149,3 +149,13 @@ def test_dropout_and_batch_grow_with_the_passes():
 @pytest.mark.parametrize("preset", PRESETS)
 def test_every_preset_gives_a_recipe_of_its_family(arch, preset):
     assert planner("5m", arch=arch).from_scratch(preset, 4000, 30000, 500_000).network.arch == arch
+
+
+def test_a_few_new_letters_are_adapted_gently_and_a_new_language_is_not():
+    network = planner().network("base")
+    known, letters, language = (
+        planner("5m").adaptation(network, 32000, 500, 10_000, share).training for share in (0, 0.002, 0.6)
+    )
+    assert known.learning_rate == letters.learning_rate == 0.0015 < language.learning_rate
+    assert [one.embedding_rate for one in (known, letters, language)] == [0, 1, 5]
+    assert [one.max_epochs for one in (known, letters, language)] == [12, 12, None]

@@ -20,6 +20,7 @@ from dragoman.errors import DragomanError
 from dragoman.files import write_atomically
 from dragoman.models.config import ModelConfig
 from dragoman.models.folder import reading, save_vocabularies
+from dragoman.models.model import Model
 from dragoman.text.subwords import Vocabulary, learn_vocabulary, normalize
 from dragoman.training.copying import with_stand_in
 from dragoman.training.extension import extended_vocabularies
@@ -85,7 +86,8 @@ def prepare(job: Job, planner: Planner, work: Path) -> Plan:
 
     new_pieces = len(set(source.pieces + target.pieces) - job.initial_pieces()) if job.initial else 0
     if job.initial:
-        recipe = planner.adaptation(job.initial.config.network, len(target), pairs, tokens, new_pieces > 0)
+        share = _share_of_new_pieces(job.initial, source, target, sample)
+        recipe = planner.adaptation(job.initial.config.network, len(target), pairs, tokens, share)
     else:
         recipe = planner.from_scratch(str(preset), len(target), pairs, tokens)
     # The loss is taken ten times, on few enough pairs that this costs a few per cent of the run.
@@ -148,6 +150,16 @@ def _vocabularies(job: Job, sample: list[TextPair], size: int) -> tuple[Vocabula
         return extended_vocabularies(job.initial, sample)
     joint = learn_vocabulary([side for pair in sample for side in pair], size, job.threads)
     return joint, joint
+
+
+def _share_of_new_pieces(
+    initial: Model, source: Vocabulary, target: Vocabulary, sample: list[TextPair]
+) -> float:
+    """On the side where it is greater."""
+    sides = zip((initial.source, initial.target), (source, target), zip(*sample, strict=True), strict=True)
+    return max(
+        float(np.mean(np.concatenate(new.encode_all(list(texts))) >= len(old))) for old, new, texts in sides
+    )
 
 
 def _with_stand_ins(pairs: Iterable[TextPair], share: float, seed: int) -> Iterator[TextPair]:

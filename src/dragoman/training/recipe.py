@@ -17,6 +17,7 @@ _TOKENS_PER_WEIGHT = 0.7  # With fewer in the time given, the next smaller netwo
 _DROPOUT_BY_EPOCHS = ((2, 0.0), (6, 0.1), (12, 0.2), (30, 0.3), (math.inf, 0.4))
 _COPYING_NEEDS_PAIRS = 20_000  # From fewer, a model learns to babble stand-ins rather than to copy them.
 _ADAPTATION_EPOCHS = 12
+_NEW_LANGUAGE_SHARE = 0.05  # A few new letters, such as œ, must not bring on the large steps.
 _LARGE_TABLE = 8_000_000  # Embeddings past this size cost much of a step, and know their words already.
 
 
@@ -47,7 +48,7 @@ class Planner:
             raise DragomanError(
                 f"{fixed[0] if fixed else '--preset'} cannot be set with --init, whose model fixes it."
             )
-        self.adaptation(initial, 1000, 1000, 1000, extended=False)
+        self.adaptation(initial, 1000, 1000, 1000, new_share=0)
 
     def choose_preset(self, corpus_tokens: float) -> str:
         """The largest that the corpus can feed and that the time, if limited, can train."""
@@ -105,24 +106,29 @@ class Planner:
         return Recipe(network=self.network(preset, dropout=dropout), training=training)
 
     def adaptation(
-        self, network: NetworkConfig, vocabulary: int, pairs: int, corpus_tokens: int, extended: bool
+        self, network: NetworkConfig, vocabulary: int, pairs: int, corpus_tokens: int, new_share: float
     ) -> Recipe:
-        """Gentle steps and few passes, so that a small corpus does not wipe out what the model knows."""
+        """Gentle steps and few passes, so that a small corpus does not wipe out what the model knows.
+
+        `new_share` is the share of tokens that are pieces added to the vocabulary.
+        """
+        new_language = new_share > _NEW_LANGUAGE_SHARE
+        frozen = not new_share and vocabulary * network.width >= _LARGE_TABLE
         tokens = self._tokens_seen(network, vocabulary, corpus_tokens, batch=300)
-        limited = bool(self.budget.seconds) and not extended
+        limited = bool(self.budget.seconds) and not new_language
         if limited:
             tokens = min(tokens, _ADAPTATION_EPOCHS * corpus_tokens)
         training = self.overrides.apply(
             "training",
             TrainingSettings,
             optimizer="relative_adamw",
-            learning_rate=0.01 if extended else 0.003,
+            learning_rate=(0.01 if new_language else 0.003) * min(1, 256 / network.width),
             warmup_steps=5,
             weight_decay=0,
             batch_tokens=round(min(max(math.sqrt(tokens), 300), 8000), -2),
             max_epochs=_ADAPTATION_EPOCHS if limited else None,
             copy_share=self.copy_share(pairs, adapting=True),
-            embedding_rate=5 if extended else float(vocabulary * network.width < _LARGE_TABLE),
+            embedding_rate=5 if new_language else 0 if frozen else 1,
         )
         shape = network.model_dump() | {"dropout": 0.1 if tokens > 2 * corpus_tokens else 0.0}
         return Recipe(network=self.overrides.apply("network", type(network), **shape), training=training)
