@@ -17,7 +17,7 @@ WEIGHTS = {
     "strong diagonal neighbours": 1.2,
     "strong links nearby": 0.5,
     "spelt alike": 3.2,
-    "punctuation with a word": -4.6,
+    "punctuation with a word": -4.7,
 }
 _STEM = 4
 

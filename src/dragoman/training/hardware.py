@@ -54,9 +54,9 @@ def tuned_for_training(threads: int) -> Iterator[None]:
 
 def _keep_freed_memory() -> None:
     """glibc gives large blocks back to the system, and each step would fault them in again."""
-    trim_threshold, mmap_threshold = -1, -3
+    trim_threshold, most_mapped_blocks = -1, -4
     if sys.platform == "linux":
         with suppress(OSError, AttributeError):
             libc = ctypes.CDLL("libc.so.6")
             libc.mallopt(trim_threshold, 1 << 30)
-            libc.mallopt(mmap_threshold, 1 << 25)
+            libc.mallopt(most_mapped_blocks, 0)
