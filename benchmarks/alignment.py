@@ -131,7 +131,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=["fit", "eflomal"])
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--minutes", type=float, default=2, help="to train the English-Hebrew model for")
+    parser.add_argument("--minutes", type=float, default=1, help="to train the English-Hebrew model for")
     options = parser.parse_args()
     if options.part == "fit":
         fit(options.data)
