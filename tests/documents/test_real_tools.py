@@ -109,5 +109,5 @@ def test_a_sentence_over_two_cues_in_french(t5):
 
 def test_a_catalogue_in_french_passes_msgfmt(t5):
     out = through(t5, TEMPLATE, "po")
-    assert sorted(polib.pofile(out).find("One file").msgstr_plural[1].lower().split()) == ["%d", "fichiers"]
+    assert polib.pofile(out).find("One file").msgstr_plural[1] == "%d fichiers"
     check_with_msgfmt(out.encode())

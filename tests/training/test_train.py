@@ -157,61 +157,64 @@ def test_a_config_file_is_read_and_set_overrides_it(cli, command, tmp_path):
     assert (network.width, network.heads) == (32, 2)
 
 
-class TestAdapting:
-    @pytest.fixture(scope="class")
-    def initial(self, toy, tmp_path_factory):
-        settings = {
-            "network": {"width": 32, "feed_forward": 64, "dropout": 0},
-            "training": {"batch_tokens": 160, "learning_rate": 0.015},
-        }
-        return dragoman.train(
-            toy, tmp_path_factory.mktemp("initial"), steps=250, settings=settings, threads=1
-        ).folder
+@pytest.fixture(scope="module")
+def initial(toy, tmp_path_factory):
+    settings = {
+        "network": {"width": 32, "feed_forward": 64, "dropout": 0},
+        "training": {"batch_tokens": 160, "learning_rate": 0.015},
+    }
+    return dragoman.train(
+        toy, tmp_path_factory.mktemp("initial"), steps=250, settings=settings, threads=1
+    ).folder
 
-    def test_new_terms_are_learnt_and_the_gain_is_shown(self, cli, toy, initial, tmp_path):
-        (tmp_path / "own.tsv").write_text(toy.read_text().replace("chien", "toutou"))
-        before = weights(initial)
-        adapted = cli(
-            "train",
-            tmp_path / "own.tsv",
-            "--init",
-            initial,
-            "--steps",
-            150,
-            "--set",
-            "training.learning_rate=0.02",
-            "-o",
-            tmp_path / "m",
-        )
-        assert " before, " in adapted.err
-        assert "toutou" in cli("translate", "-m", tmp_path / "m", "old dog").out
-        assert weights(initial) == before
 
-    def test_a_worse_model_is_not_handed_over(self, cli, toy, initial, tmp_path):
-        adapted = cli(
-            "train",
-            toy,
-            "--init",
-            initial,
-            "--steps",
-            5,
-            "--set",
-            "training.learning_rate=3",
-            "-o",
-            tmp_path / "m",
-        )
-        assert "did not get better" in adapted.err
-        assert weights(tmp_path / "m") == weights(initial)
+def test_new_terms_are_learnt_and_the_gain_is_shown(cli, toy, initial, tmp_path):
+    (tmp_path / "own.tsv").write_text(toy.read_text().replace("chien", "toutou"))
+    before = weights(initial)
+    adapted = cli(
+        "train",
+        tmp_path / "own.tsv",
+        "--init",
+        initial,
+        "--steps",
+        150,
+        "--set",
+        "training.learning_rate=0.02",
+        "-o",
+        tmp_path / "m",
+    )
+    assert " before, " in adapted.err
+    assert "toutou" in cli("translate", "-m", tmp_path / "m", "old dog").out
+    assert weights(initial) == before
 
-    def test_the_vocabulary_grows_for_another_script(self, cli, toy, initial, tmp_path):
-        text = toy.read_text().replace("en\tfr", "en\tne").replace("chien", "कुकुर").replace("chat", "बिरालो")
-        (tmp_path / "own.tsv").write_text(text)
-        adapted = cli("train", tmp_path / "own.tsv", "--init", initial, "--steps", 120, "-o", tmp_path / "m")
-        assert "vocabulary was extended" in adapted.err
-        assert load_model(tmp_path / "m").target.cut("बिरालो कुकुर") == ["▁बिरालो", "▁कुकुर"]
-        assert "कुकुर" in cli("translate", "-m", tmp_path / "m", "--to", "ne", "old dog").out
 
-    def test_the_initial_model_cannot_be_the_output(self, cli, toy, initial):
-        before = weights(initial)
-        assert cli("train", toy, "--init", initial, "--steps", 1, "-o", initial).status == 2
-        assert weights(initial) == before
+def test_a_worse_model_is_not_handed_over(cli, toy, initial, tmp_path):
+    adapted = cli(
+        "train",
+        toy,
+        "--init",
+        initial,
+        "--steps",
+        5,
+        "--set",
+        "training.learning_rate=3",
+        "-o",
+        tmp_path / "m",
+    )
+    assert "did not get better" in adapted.err
+    assert weights(tmp_path / "m") == weights(initial)
+
+
+def test_the_vocabulary_grows_for_another_script(cli, toy, initial, tmp_path):
+    text = toy.read_text().replace("en\tfr", "en\tne").replace("chien", "कुकुर").replace("chat", "बिरालो")
+    (tmp_path / "own.tsv").write_text(text)
+    adapted = cli("train", tmp_path / "own.tsv", "--init", initial, "--steps", 120, "-o", tmp_path / "m")
+    assert "vocabulary was extended" in adapted.err
+    assert load_model(tmp_path / "m").target.cut("बिरालो कुकुर") == ["▁बिरालो", "▁कुकुर"]
+    assert "कुकुर" in cli("translate", "-m", tmp_path / "m", "--to", "ne", "old dog").out
+
+
+def test_the_initial_model_cannot_be_the_output(cli, toy, initial):
+    before = weights(initial)
+    assert cli("train", toy, "--init", initial, "--steps", 1, "-o", initial).status == 2
+    assert weights(initial) == before

@@ -10,17 +10,20 @@ from torch.nn import functional as F
 
 from dragoman.corpus.pairs import Pair
 from dragoman.corpus.store import TokenStore, write_store
+from dragoman.networks.build import build_network
 from dragoman.training import batches, loss
 from dragoman.training.budget import Budget, parse_duration
+from dragoman.training.candidates import Sampler
 from dragoman.training.copying import with_stand_in
 from dragoman.training.hardware import compute_type
-from dragoman.training.muon import Muon, orthogonalised
-from dragoman.training.optimizer import schedule
+from dragoman.training.head_start import give_head_start, neighbour_vectors
+from dragoman.training.muon import block_rows, muon_step, orthogonalised
+from dragoman.training.optimizer import Optimizer, schedule
 from dragoman.training.presets import ARCHITECTURES, PRESETS
 from dragoman.training.recipe import Planner
-from dragoman.training.settings import Overrides
+from dragoman.training.settings import Overrides, TrainingSettings
 from dragoman.training.spool import Spool
-from tests.tiny import tiny_model
+from tests.tiny import PAIRS, random_network, tiny_config, tiny_model
 
 
 @pytest.mark.parametrize("smoothing", [0, 0.1])
@@ -49,15 +52,74 @@ def test_newton_schulz_comes_close_to_the_svd(shape):
     assert not orthogonalised(torch.zeros(shape)).any()
 
 
-def test_muon_on_a_stack_equals_muon_on_each_matrix():
+def test_muon_on_all_blocks_at_once_equals_the_rule_on_each_block():
     torch.manual_seed(0)
-    together, gradients = list(torch.randn(3, 6, 4)), torch.randn(3, 6, 4)
-    apart = [matrix.clone() for matrix in together]
-    for matrix, gradient in zip(together + apart, [*gradients, *gradients], strict=True):
-        matrix.grad = gradient
-    for group in (together, *([matrix] for matrix in apart)):
-        Muon(group, 0.1, 0.1, torch.float32).step()
-    torch.testing.assert_close(together, apart)
+    shapes = [(64, 40), (32, 40), (48, 8)]
+    matrices, gradients = ([torch.randn(shape) for shape in shapes] for _ in range(2))
+    expected = []
+    for matrix, gradient, rows in zip(matrices, gradients, (32, 32, 24), strict=True):
+        update = torch.cat([orthogonalised(block[None])[0] for block in gradient.split(rows)])
+        expected.append(0.99 * matrix - 0.1 * 0.2 * max(rows, matrix.size(1)) ** 0.5 * update)
+    triples = [(one, gradient, 0 * one) for one, gradient in zip(matrices, gradients, strict=True)]
+    muon_step(triples, 0.1, TrainingSettings(block_rows=32, weight_decay=0.1), torch.float32)
+    torch.testing.assert_close(matrices, expected, atol=1e-4, rtol=0)
+    assert (block_rows(10, 32), block_rows(101, 32)) == (10, 101)
+
+
+def test_adamw_equals_pytorchs_own_class():
+    ours, theirs = (random_network(tiny_config(), 50) for _ in range(2))
+    settings = TrainingSettings(optimizer="adamw", weight_decay=0, learning_rate=0.01)
+    optimizer = Optimizer(ours, settings, torch.float32)
+    plain = torch.optim.AdamW(theirs.parameters(), 0.005, betas=(0.9, 0.98), weight_decay=0)
+    for _ in range(3):
+        for own, other in zip(ours.parameters(), theirs.parameters(), strict=True):
+            own.grad = torch.randn_like(own)
+            other.grad = own.grad.clone()
+        torch.nn.utils.clip_grad_norm_(theirs.parameters(), 1.0)
+        plain.step()
+        optimizer.step(0.5)
+    torch.testing.assert_close(ours.state_dict(), theirs.state_dict())
+
+
+@pytest.mark.parametrize("size", [60, 500])
+def test_candidates_hold_the_labels_and_keep_the_sum_of_the_softmax(size):
+    random, counts = np.random.default_rng(0), 100_000 // np.arange(1, 501)
+    counts[-100:] = 0
+    sampler, sums, sizes = Sampler(counts, size), [], []
+    weight, bias = torch.randn(500, 1, generator=torch.manual_seed(0)) / 3, torch.tensor(counts + 1.0).log()
+    for _ in range(300):
+        labels = random.choice(500, 20, p=counts / counts.sum())
+        candidates = sampler.draw(labels, random, torch.device("cpu"))
+        assert candidates.ids[candidates.places_of(torch.tensor(labels))].tolist() == labels.tolist()
+        rows, biases = candidates.output_layer(weight, bias)
+        sums.append((rows[:, 0] + biases).exp().sum().item())
+        sizes.append(len(rows))
+    assert np.mean(sums) == pytest.approx((weight[:, 0] + bias).exp().sum().item(), rel=0.01)
+    assert np.mean(sizes) == pytest.approx(size, rel=0.15)
+
+
+def test_tokens_with_like_neighbours_get_like_vectors():
+    torch.manual_seed(0)
+    random = Random(0)
+    phrases = [
+        random.choice([[0, random.choice([1, 2]), 3], [4, random.choice([5, 6]), 7]]) for _ in range(300)
+    ]
+    vectors = neighbour_vectors(np.concatenate(phrases), 9, 16)
+    alike = vectors @ vectors.T
+    assert min(alike[1, 2], alike[5, 6]) > 0.9 > 0.3 > alike[1, 5]
+    assert not vectors[8].any()
+
+
+def test_a_head_start_guesses_by_frequency_and_looks_at_neighbours(tmp_path):
+    model = tiny_model(positions="relative", output_bias=True)
+    write_store(tmp_path / "s", [(model.source.encode(a), model.target.encode(b)) for a, b in PAIRS])
+    network = build_network(model.config.network, len(model.source), len(model.target))
+    give_head_start(network, batches.Batches(TokenStore(tmp_path / "s"), model, [], 60, 1))
+    assert network.output_bias[model.target.end] > network.output_bias[model.target.unknown] + 2
+    _, bias = network.encoder_positions(torch.zeros(1, 11, 32), torch.zeros(()), 0)
+    assert bias[:, 5].argmax(-1).tolist() == [4, 6, 3, 7]
+    cross = network.decoder[0].cross_attention
+    torch.testing.assert_close(cross.output.weight @ cross.value.weight, 0.72 * torch.eye(32))
 
 
 def test_the_rate_rises_holds_and_falls_to_zero():
@@ -79,7 +141,7 @@ def some_batches(tmp_path, monkeypatch):
     write_store(
         tmp_path / "s", [([70000 + n] * random.randint(1, 9), [n] * random.randint(1, 9)) for n in range(500)]
     )
-    return batches.Batches(TokenStore(tmp_path / "s"), tiny_model(), tokens=60, seed=1)
+    return batches.Batches(TokenStore(tmp_path / "s"), tiny_model(), [], tokens=60, seed=1)
 
 
 def test_an_epoch_has_every_pair_once_and_can_be_joined_anywhere(some_batches):
@@ -93,8 +155,8 @@ def test_an_epoch_has_every_pair_once_and_can_be_joined_anywhere(some_batches):
 
 def test_a_batch_is_shifted_padded_and_masked(tmp_path):
     write_store(tmp_path / "s", [([5, 70000], [6]), ([7], [8, 9])])
-    batch = batches.Batches(TokenStore(tmp_path / "s"), tiny_model(), 60, 1).tensors(
-        np.arange(2), [3], torch.device("cpu")
+    batch = batches.Batches(TokenStore(tmp_path / "s"), tiny_model(), [3], 60, 1).tensors(
+        np.arange(2), torch.device("cpu")
     )
     assert batch.source[batch.source_mask].tolist() == [3, 5, 70000, 2, 3, 7, 2]
     assert batch.inputs[batch.target_mask].tolist() == [1, 6, 1, 8, 9]
@@ -134,7 +196,7 @@ def planner(time=None, epochs=None, rate=5e10, arch="transformer"):
 
 
 def test_size_follows_the_data_the_budget_and_the_machine():
-    assert [planner(time).choose_preset(5e5) for time in ("1m", "15m", "2h")] == ["tiny", "small", "medium"]
+    assert [planner(time).choose_preset(5e5) for time in ("1m", "5m", "1h")] == ["tiny", "small", "medium"]
     assert planner("10m", rate=5e11).choose_preset(5e5) == "medium"
     assert [planner("100h").choose_preset(tokens) for tokens in (1e4, 1e8)] == ["tiny", "large"]
 

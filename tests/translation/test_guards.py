@@ -5,6 +5,7 @@ import re
 import pytest
 
 from dragoman import TranslationWarning
+from dragoman.translation.results import Passage
 from tests.translation.scripted import UNKNOWN, kinds, linked, one, scripted, seen, word_for_word
 
 PRICE = "The cat costs 919.95 today."
@@ -49,6 +50,32 @@ def test_a_garbled_stand_in_still_marks_its_place():
 def test_one_stand_in_written_for_another_is_a_doubt():
     result = one(scripted(lambda text: "Le X1 voit X1 ici."), "The {a} sees {b} here.")
     assert (result.translation, kinds(result)) == ("Le {a} voit {b} ici.", ["placement"])
+
+
+def test_words_dropped_after_a_stand_in_are_recovered_or_reported():
+    beam = ["Le chat voit X1.", "Le chat voit X1 ici vite."]
+    source = "The cat sees {a} here now."
+    assert scripted(lambda text: beam).translate(source) == "Le chat voit {a} ici vite."
+    stops = scripted(lambda text: word_for_word(text).replace(" ici vite", ""))
+    assert one(stops, source).translation != "Le chat voit {a}." or kinds(one(stops, source)) == ["length"]
+
+
+def test_a_stand_in_may_come_last_if_the_words_after_it_were_translated():
+    result = one(scripted(lambda text: "Nous attendons vite X1."), "{a} we wait.")
+    assert (result.translation, result.warnings) == ("Nous attendons vite {a}.", ())
+
+
+def test_a_kept_number_is_shown_as_itself_and_only_once():
+    translator = scripted()
+    result = one(translator, Passage("2 files and 2 files", ((0, 1), (12, 13))))
+    assert (seen(translator), result.translation) == (["2 files and X1 files"], "2 fichiers et 2 fichiers")
+
+
+@pytest.mark.parametrize(("language", "shown"), [("en", "We wait X1."), ("fr", "We wait Voilà.")])
+def test_an_english_name_with_a_letter_that_the_model_hardly_knows_is_masked(language, shown):
+    translator = scripted(languages=(language, "de"))
+    assert translator.translate("We wait Voilà.") == "Nous attendons Voilà."
+    assert seen(translator) == [shown]
 
 
 def test_no_stand_in_reaches_the_user():

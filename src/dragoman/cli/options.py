@@ -22,7 +22,9 @@ Encoding = Annotated[str | None, Option(metavar="NAME", help="The input's encodi
 MODEL_HELP = "A model folder, a Hugging Face name, or starter."
 Model = Annotated[str | None, Option("--model", "-m", metavar="MODEL", help=MODEL_HELP)]
 Threads = Annotated[int | None, Option(metavar="N", help="Threads to use.", show_default="all usable cores")]
-Beam = Annotated[int | None, Option(metavar="N", help="Beam width; 1 is greedy.", show_default="4")]
+Beam = Annotated[
+    int | None, Option(metavar="N", help="Beam width; 1 is greedy.", show_default="4, or 2 for a large model")
+]
 Engine = Annotated[str, Option(metavar="auto|torch|ctranslate2", help="What runs the network.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 Raw = Annotated[

@@ -1,5 +1,7 @@
 """`dragoman train`"""
 
+import atexit
+import gc
 import time as clock
 from pathlib import Path
 from typing import Annotated
@@ -47,6 +49,7 @@ def train(
 ) -> None:
     """Train a translator on parallel text, or adapt one to it."""
     started = clock.monotonic()  # The imports below are part of the budget too.
+    atexit.register(gc.freeze)  # Python would spend a second of it on collecting PyTorch's objects at exit.
     from dragoman.training.settings import parse_assignments
     from dragoman.training.train import train as run
 

@@ -22,9 +22,8 @@ _NEVER = -1e9
 
 
 def convert(model: Model, folder: Path, quantization: str = "int8") -> None:
-    weights = model.read_weights()
     try:
-        spec = _Converter(model, weights).spec()
+        spec = _Converter(model, dict(model.read_weights())).spec()
         spec.validate()
     except (KeyError, ValueError) as error:
         raise model.damaged("its weights do not fit its config") from error
@@ -33,13 +32,12 @@ def convert(model: Model, folder: Path, quantization: str = "int8") -> None:
 
 
 class _Converter:
-    """Fills a spec. Each array is a fresh copy, since quantizing overwrites what it is given."""
+    """Fills a spec with copies, since quantizing overwrites them, and lets go of each original as it does."""
 
     def __init__(self, model: Model, weights: Weights) -> None:
         assert isinstance(model.config.network, TransformerConfig)
         self.model, self.weights, self.config = model, weights, model.config.network
         self.heads = model.required_heads()
-        self.unread = set(weights)
 
     def spec(self) -> Any:
         config = self.config
@@ -58,8 +56,8 @@ class _Converter:
         self._embeddings(spec)
         self._stack(spec.encoder, "encoder")
         self._stack(spec.decoder, "decoder")
-        if self.unread:
-            raise KeyError(min(self.unread))
+        if self.weights:
+            raise KeyError(min(self.weights))
         return spec
 
     def _embeddings(self, spec: Any) -> None:
@@ -74,9 +72,11 @@ class _Converter:
         if config.fixed_start:  # CTranslate2 starts from a token, so the vector becomes one that never wins.
             start, rows, pieces = _FIXED_START, self._read("start", config.width)[None], [_FIXED_START]
 
-        spec.encoder.embeddings[0].weight = np.concatenate([source, rows], dtype=np.float32)
-        spec.decoder.embeddings.weight = np.concatenate([target, rows], dtype=np.float32)
-        spec.decoder.projection.weight = np.concatenate([output, rows], dtype=np.float32)
+        tables = {id(table): table for table in (source, target, output)}  # A tied one is copied once.
+        copies = {key: np.concatenate([table, rows], dtype=np.float32) for key, table in tables.items()}
+        spec.encoder.embeddings[0].weight = copies[id(source)]
+        spec.decoder.embeddings.weight = copies[id(target)]
+        spec.decoder.projection.weight = copies[id(output)]
         if config.output_bias or config.fixed_start:
             spec.decoder.projection.bias = np.concatenate([bias, [_NEVER] * len(rows)], dtype=np.float32)
         if config.scale_output:
@@ -91,13 +91,14 @@ class _Converter:
         stack.scale_embeddings = config.scale_embeddings
         if config.positions == "sinusoidal":
             stack.position_encodings.encodings = sinusoids(config.width).copy()
+        else:
+            table = self._read(f"{side}_positions.table", config.relative_buckets, config.heads)
         if config.norm_position == "pre":
             self._norm(stack.layer_norm, f"{side}_norm")
         for number, layer in enumerate(stack.layer):
             name = f"{side}.{number}"
             self._attention(layer.self_attention, f"{name}.self", [["query", "key", "value"]])
             if config.positions == "relative":
-                table = self._read(f"{side}_positions.table", config.relative_buckets, config.heads)
                 layer.self_attention.relative_attention_bias = table.copy()
                 layer.self_attention.relative_attention_max_distance = np.int32(config.relative_max_distance)
             if side == "decoder":
@@ -139,8 +140,7 @@ class _Converter:
 
     def _read(self, name: str, *shape: int) -> np.ndarray:
         """CTranslate2 trusts the shapes that it is given, so they are checked here. -1 is any size."""
-        array = self.weights[name]
+        array = self.weights.pop(name)
         if any(wanted not in (-1, size) for wanted, size in zip(shape, array.shape, strict=True)):
             raise ValueError(name)
-        self.unread.discard(name)
         return array

@@ -12,21 +12,27 @@ from typing import Protocol
 import numpy as np
 
 from dragoman.errors import DragomanError
+from dragoman.models.model import Model
 
 Ids = list[int]
-DEFAULT_BEAM = 4
+USUAL_BEAM = 4
 MAX_BEAM = 100
+# A wide model takes twice as long at the usual beam, for a gain of a few tenths of BLEU.
+_WIDE, _WIDE_MODELS_BEAM = 512, 2
 
 
 @dataclass(frozen=True)
 class Search:
-    beam: int = DEFAULT_BEAM
+    beam: int = USUAL_BEAM
     n_best: int = 1
     length_penalty: float = 1.0
     """A hypothesis scores its log-probability over its length to this power, the end token counted."""
 
     @classmethod
-    def checked(cls, beam: int | None = None, n_best: int = 1, length_penalty: float = 1.0) -> "Search":
+    def checked(
+        cls, beam: int | None = None, n_best: int = 1, length_penalty: float = 1.0, model: Model | None = None
+    ) -> "Search":
+        """Without a `beam`, the one that suits `model`."""
         for name, value in (("The number of best translations", n_best), ("The beam", beam)):
             if value is not None and not 1 <= value <= MAX_BEAM:
                 raise DragomanError(f"{name} must be from 1 to {MAX_BEAM}, not {value}.")
@@ -34,7 +40,8 @@ class Search:
             raise DragomanError(f"A beam of {beam} cannot give {n_best} translations. Widen the beam.")
         if not 0 <= length_penalty <= 10:
             raise DragomanError(f"The length penalty must be from 0 to 10, not {length_penalty}.")
-        return cls(beam or max(DEFAULT_BEAM, n_best), n_best, length_penalty)
+        is_wide = model is not None and model.config.network.width >= _WIDE
+        return cls(beam or max(_WIDE_MODELS_BEAM if is_wide else USUAL_BEAM, n_best), n_best, length_penalty)
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ def evaluate(
 
     `report` names an .html file for a page that compares them.
     """
-    search = Search.checked(beam)
+    Search.checked(beam)
     loaded = [load_model(name) for name in ([models] if isinstance(models, str | PathLike) else models)]
     if not loaded:
         raise DragomanError("Name a model to evaluate with -m.")
@@ -58,7 +58,8 @@ def evaluate(
     entrants: list[Entrant] = []
     for model, direction, opened in zip(loaded, directions, engines, strict=True):
         translator, first = Translator(model, direction, opened), entrants[0] if entrants else None
-        entrants.append(_score(model.name, translator, sample, search.beam, raw, first))
+        own_beam = Search.checked(beam, model=model).beam
+        entrants.append(_score(model.name, translator, sample, own_beam, raw, first))
     if report is not None:
         from dragoman.evaluation.report import report_page
 

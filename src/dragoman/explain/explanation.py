@@ -148,7 +148,7 @@ def _too_long(name: str, count: int, unit: str, most: int) -> DragomanError:
 
 def _translated(model: Model, engine: Engine, source: Ids) -> tuple[str, list[str], bool]:
     """The best translation, the pieces that the search really chose, and whether it came to an end."""
-    best = engine.search([source], Search())[0][0]
+    best = engine.search([source], Search.checked(model=model))[0][0]
     ids = best.ids[:MAX_TOKENS]
     if not (text := model.target.decode(ids)):
         raise DragomanError(f"{model.name} translates this as nothing. Give a translation with --target.")

@@ -15,7 +15,7 @@ class Strict(BaseModel):
 
 
 class TransformerConfig(Strict):
-    """The defaults are for training here; Marian and T5 differ from them only in these fields."""
+    """The models trained here, Marian and T5 differ only in these fields."""
 
     arch: Literal["transformer"] = "transformer"
     width: Width
@@ -65,6 +65,7 @@ class RecurrentConfig(Strict):
     self_attention: Literal["none", "encoder", "decoder", "both"] = "none"
     heads: Depth = 4
     dropout: float = Field(0.1, ge=0, le=0.9)
+    output_bias: bool = False
 
     @model_validator(mode="after")
     def _widths_divide(self) -> Self:

@@ -33,13 +33,14 @@ class RelativePositions(nn.Module):
 
     def forward(self, x: Tensor, bias: Tensor, past: int) -> tuple[Tensor, Tensor]:
         keys = torch.arange(past + x.size(1), device=x.device)
-        behind = keys[past:, None] - keys
-        if self.two_sided:
-            half = len(self.table) // 2
-            buckets = self._bucket(behind.abs(), half) + half * (behind < 0)
-        else:
-            buckets = self._bucket(behind.clamp(min=0), len(self.table))
-        return x, bias + self.table[buckets].permute(2, 0, 1)
+        return x, bias + self.table[self.buckets(keys[past:, None] - keys)].permute(2, 0, 1)
+
+    def buckets(self, behind: Tensor) -> Tensor:
+        """The row of the table for keys that lie so far behind their queries."""
+        if not self.two_sided:
+            return self._bucket(behind.clamp(min=0), len(self.table))
+        half = len(self.table) // 2
+        return self._bucket(behind.abs(), half) + half * (behind < 0)
 
     def _bucket(self, distance: Tensor, count: int) -> Tensor:
         """Near distances have a bucket each; far ones share buckets that widen logarithmically."""

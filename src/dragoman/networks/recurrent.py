@@ -5,7 +5,7 @@
     c_i = Σ_j α_ij h_j                         bahdanau, with α from s_(i-1)
         = [forward_last ; backward_first]      seq2seq, the same at every step
     s_i = cell(s_(i-1), y_(i-1), c_i)
-    p(y_i) = softmax(E readout(s_i, y_(i-1), c_i))
+    p(y_i) = softmax(E readout(s_i, y_(i-1), c_i) + b)
 
 Shapes are as in network.py.
 """
@@ -63,6 +63,7 @@ class Recurrent(Network):
         cell, width, state_width = CELLS[config.cell], config.width, config.decoder_width
         self.embedding = nn.Embedding(vocabulary_size, width)
         nn.init.normal_(self.embedding.weight, std=0.5 * width**-0.5)
+        self.output_bias = nn.Parameter(torch.zeros(vocabulary_size)) if config.output_bias else None
         self.dropout = Dropout(config.dropout)
 
         self.forward_cell, self.backward_cell = cell(width, width), cell(width, width)
@@ -122,8 +123,8 @@ class Recurrent(Network):
         features = self.dropout(self.readout(torch.cat([s, y, c], -1)))
         return features, State(cell, cache), {k: w for k, w in found.items() if attention and w is not None}
 
-    def output_layer(self) -> tuple[Tensor, None]:
-        return self.embedding.weight, None
+    def output_layer(self) -> tuple[Tensor, Tensor | None]:
+        return self.embedding.weight, self.output_bias
 
     def _context(self, s: Tensor, memory: Memory) -> tuple[Tensor, Tensor]:
         """The one place where the two families differ."""

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import regex
 
@@ -14,6 +14,7 @@ from dragoman.text.words import word_spans
 _UNSEEN = "\u00ad\ufeff\u200b\u2060"
 _ODD_SPACES = "\u00a0\u2000-\u200a\u202f\u205f"
 _JOINERS = "\u200c\u200d"
+_ACCENTED = regex.compile(r"[ß-öø-ɏ](?<=\b\p{Lu}\p{Ll}{1,30})")  # Within a capitalised word.
 _PLAINER = {
     character: plain
     for characters, plain in (("“”„‟«»″", '"'), ("‘’‚‛‹›′ʼ", "'"), ("‐‑‒–—―−", "-"), ("…", "..."))
@@ -37,8 +38,9 @@ def tidying(text: str) -> Iterator[Edit]:
 class Alphabet:
     """The characters that a vocabulary has pieces for. One spelt in bytes is hardly ever learnt."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Vocabulary, language: str | None = None) -> None:
         self._vocabulary = vocabulary
+        self._is_english = (language or "").partition("-")[0] == "en"
         self._reading = lru_cache(maxsize=1 << 14)(self._read)
         self.has_capitals = any(piece.istitle() and piece[0] != "<" for piece in vocabulary.pieces)
 
@@ -49,12 +51,23 @@ class Alphabet:
                 yield Edit(place, place + 1, reading)
 
     def unspellable(self, text: str) -> Iterator[Span]:
-        """The words and symbols with a character that the vocabulary knows in no form."""
+        """The words and symbols with a character that the vocabulary knows in no form.
+
+        So too names with a letter that it hardly knows, in English, where an accent marks a name as foreign.
+        """
         places = {place for place, one in self._unknown(text) if self._reading(one) is None}
         if not self._has(_JOINERS[0]):  # Arabic and Indic words are readable without theirs.
             places.update(found.start() for found in re.finditer(f"(?<=[A-Za-z])[{_JOINERS}]", text))
+        if self._is_english and not text.isascii():
+            accented = (found.start() for found in _ACCENTED.finditer(text))
+            places.update(place for place in accented if text[place] not in self._familiar)
         if places:
             yield from (span for span in word_spans(text) if not places.isdisjoint(range(*span)))
+
+    @cached_property
+    def _familiar(self) -> set[str]:
+        """The letters that were seen often enough to become part of a longer piece."""
+        return set("".join(piece for piece in self._vocabulary.pieces if len(piece.lstrip("▁")) > 1))
 
     def _unknown(self, text: str) -> Iterator[tuple[int, str]]:
         if unknown := {character for character in set(text) if self._reading(character) != character}:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from dragoman.corpus.store import SOURCE, TARGET, TokenStore
 from dragoman.models.model import Model
 
 _POOL = 100_000  # Pairs sorted at a time.
+_COUNTED_TOKENS = 2_000_000
 
 
 class Batch(NamedTuple):
@@ -27,6 +29,8 @@ class Batch(NamedTuple):
 class Batches:
     store: TokenStore
     model: Model
+    lead: Sequence[int]
+    """The ids that come before every source."""
     tokens: int
     seed: int
 
@@ -58,8 +62,27 @@ class Batches:
     def target_tokens(self, rows: np.ndarray) -> int:
         return int(self.store.lengths[rows, TARGET].sum()) + len(rows)
 
-    def tensors(self, rows: np.ndarray, lead: Sequence[int], device: torch.device) -> Batch:
-        source, source_mask = self.store.padded(rows, SOURCE, lead, self.model.source.end)
+    def labels(self, rows: np.ndarray) -> np.ndarray:
+        """The targets end to end, each with its end token."""
+        ids, mask = self.store.padded(rows, TARGET, (), self.model.target.end)
+        return ids[mask]
+
+    def sample(self, tokens: int) -> list[np.ndarray]:
+        """Batches of pairs drawn at random, with about so many target tokens in all."""
+        rows = np.random.default_rng(self.seed).permutation(len(self.store))
+        return self.grouped(rows[: 1 + np.searchsorted(self.store.lengths[rows, TARGET].cumsum(), tokens)])
+
+    @cached_property
+    def target_text(self) -> np.ndarray:
+        """The labels of a sample that is large enough to count tokens and their neighbours in."""
+        return np.concatenate([self.labels(rows) for rows in self.sample(_COUNTED_TOKENS)])
+
+    @property
+    def label_counts(self) -> np.ndarray:
+        return np.bincount(self.target_text, minlength=len(self.model.target))
+
+    def tensors(self, rows: np.ndarray, device: torch.device) -> Batch:
+        source, source_mask = self.store.padded(rows, SOURCE, self.lead, self.model.source.end)
         target, target_mask = self.store.padded(
             rows, TARGET, [self.model.target.start], self.model.target.end
         )

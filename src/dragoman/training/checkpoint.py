@@ -17,6 +17,7 @@ class Point(BaseModel):
     """One line of metrics.jsonl."""
 
     step: int
+    tokens: int
     epoch: float
     seconds: float
     learning_rate: float

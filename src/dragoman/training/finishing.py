@@ -22,8 +22,10 @@ from dragoman.translation.translator import Translator
 log = logging.getLogger(__name__)
 
 _SAMPLES = 3
-_SCORED_SHARE = 0.025  # Under a time budget, scoring may take about this share of it.
+# What scoring may use for each second of a time budget, which comes to one or two per cent of it.
+_SCORED_PAIRS_A_SECOND, _SCORING_RATE = 4, 6e8
 _HEAD_PAIRS = 200
+_FIXED_SECONDS = 2.5  # Converting, drawing the learning curve, and leaving Python.
 _OVERFITTED = 1.02
 
 
@@ -53,11 +55,10 @@ class Finisher:
             len(model.target.encode(text)) + 1 for _, text in self.texts.sample[:100]
         ) / min(100, len(self.texts.sample))
         # The count must not hang on this machine's speed, since a resumed run scores the same pairs.
-        affordable = (
-            _SCORED_SHARE * (job.budget.seconds or math.inf) * 2.5e10 / self.weights / self.pair_tokens
-        )
+        seconds = job.budget.seconds or math.inf
+        affordable = seconds * min(_SCORED_PAIRS_A_SECOND, _SCORING_RATE / self.weights / self.pair_tokens)
         self.pairs = self.texts.validation[: round(min(max(affordable, 100), 1e9))]
-        self.head_pairs = round(min(max(affordable / 3, 30), _HEAD_PAIRS))
+        self.head_pairs = round(min(max(affordable / 6, 30), _HEAD_PAIRS))
         self.before: Trial | None = None
 
     def measure_initial(self) -> None:
@@ -70,7 +71,10 @@ class Finisher:
         token = position.training_seconds / position.tokens
         search = 0.25 if self.model.config.network.arch == "transformer" else 0.4
         work = self.pair_tokens * (search * len(self.pairs) + 0.4 * self.head_pairs) + 2500
-        return min(1.5 + token * work, 0.3 * (self.job.budget.seconds or math.inf))
+        return min(
+            _FIXED_SECONDS + 0.005 * self.head_pairs + token * work,
+            0.3 * (self.job.budget.seconds or math.inf),
+        )
 
     def finish(self) -> Outcome:
         position = self.state.position

@@ -20,10 +20,8 @@ class Guide:
     def __init__(self, batches: Batches, tokens: int) -> None:
         """Learns its lexicon from a sample of about `tokens` target tokens."""
         self._store, self._model = batches.store, batches.model
-        rows = np.random.default_rng(batches.seed).permutation(len(self._store))
-        rows = rows[: 1 + np.searchsorted(self._store.lengths[rows, TARGET].cumsum(), tokens)]
         units = max(len(self._model.source), len(self._model.target))
-        self._lexicon = Lexicon([self._pairs(group) for group in batches.grouped(rows)], units)
+        self._lexicon = Lexicon([self._pairs(group) for group in batches.sample(tokens)], units)
 
     def links(self, rows: np.ndarray) -> Tensor:
         """The probability of each link between the sentences' own tokens, [B, T, S]."""

@@ -7,6 +7,7 @@ import torch
 
 from dragoman.networks.network import Network
 from dragoman.training.batches import Batches
+from dragoman.training.candidates import Sampler
 from dragoman.training.guidance import Guide
 from dragoman.training.hardware import compute_type
 from dragoman.training.loss import Objective
@@ -16,32 +17,36 @@ from dragoman.training.settings import TrainingSettings
 
 
 class Learner:
-    def __init__(
-        self, network: Network, settings: TrainingSettings, lead: list[int], ranks: Ranks, guide: Guide | None
-    ) -> None:
-        self.network, self.lead, self.ranks = network.to(ranks.device), lead, ranks
-        self.accumulation, self.guide = settings.accumulation, guide
+    def __init__(self, network: Network, batches: Batches, settings: TrainingSettings, ranks: Ranks) -> None:
+        self.network, self.batches, self.ranks = network.to(ranks.device), batches, ranks
+        self.accumulation = settings.accumulation
         self.dtype = compute_type(settings.precision, ranks.device)
         self.optimizer = Optimizer(network, settings, self.dtype)
         self._objective = Objective(network, settings, self.dtype)
         self._shared = ranks.together(self._objective)
+        self._guide = Guide(batches, settings.alignment_tokens) if settings.alignment_weight else None
+        self._sampler = Sampler(batches.label_counts, settings.candidates) if settings.candidates else None
 
-    def step(self, batches: Batches, rows: np.ndarray, rate_share: float) -> float | None:
+    def step(self, rows: np.ndarray, number: int, rate_share: float) -> float | None:
         """Learn from one batch, shared among the ranks. Gives its loss, or None if that is not finite."""
-        ranks, tokens, loss = self.ranks, batches.target_tokens(rows), 0.0
+        batches, ranks, tokens, loss = self.batches, self.ranks, self.batches.target_tokens(rows), 0.0
+        # All chance follows from the step's number, so that a resumed run goes on as it would have.
+        random = np.random.default_rng(np.random.SeedSequence(batches.seed, spawn_key=(number,)))
+        candidates = self._sampler.draw(batches.labels(rows), random, ranks.device) if self._sampler else None
+        torch.manual_seed(int(random.integers(2**62)) + ranks.rank)
         self.network.train()
         parts = np.array_split(rows[ranks.rank :: ranks.count], self.accumulation)
-        for number, part in enumerate(parts, 1):
+        for count, part in enumerate(parts, 1):
             # A rank with no rows must still join the exchange of gradients, so it runs one at no weight.
-            counts, part = (1.0, part) if len(part) else (0.0, rows[:1])
-            batch = batches.tensors(part, self.lead, ranks.device)
-            links = self.guide.links(part).to(ranks.device) if self.guide else None
-            exchange_later = ranks.count > 1 and number < len(parts)
+            weight, part = (1.0, part) if len(part) else (0.0, rows[:1])
+            batch = batches.tensors(part, ranks.device)
+            links = self._guide.links(part).to(ranks.device) if self._guide else None
+            exchange_later = ranks.count > 1 and count < len(parts)
             with self._shared.no_sync() if exchange_later else nullcontext():  # type: ignore[operator]
-                whole, plain = self._shared(batch, links)
+                whole, plain = self._shared(batch, links, candidates)
                 # The ranks' gradients are averaged, so this makes the mean over the tokens of all ranks.
-                (whole * (counts * ranks.count / tokens)).backward()
-            loss += counts * plain.item()
+                (whole * (weight * ranks.count / tokens)).backward()
+            loss += weight * plain.item()
         (loss,) = ranks.total(loss)
         return loss / tokens if self.optimizer.step(rate_share) else None
 
@@ -52,14 +57,12 @@ class Learner:
             part for group in batches.grouped(rows) for part in np.array_split(group, self.accumulation)
         ]
         mine = [group for group in groups if len(group)][self.ranks.rank :: self.ranks.count]
-        losses = [
-            self._objective(batches.tensors(group, self.lead, self.ranks.device))[1].item() for group in mine
-        ]
+        losses = [self._objective(batches.tensors(group, self.ranks.device))[1].item() for group in mine]
         return self.ranks.total(sum(losses))[0] / batches.target_tokens(rows)
 
     @torch.no_grad()
     def is_healthy(self, batches: Batches) -> bool:
         """Whether the weights are finite and give a finite loss, which huge ones do not."""
         self.network.eval()
-        loss, _ = self._objective(batches.tensors(np.arange(1), self.lead, self.ranks.device))
+        loss, _ = self._objective(batches.tensors(np.arange(1), self.ranks.device))
         return bool(loss.isfinite()) and all(weight.isfinite().all() for weight in self.network.parameters())

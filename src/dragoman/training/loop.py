@@ -6,7 +6,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
-import torch
 
 from dragoman.errors import DragomanError
 from dragoman.training.batches import Batches
@@ -59,9 +58,7 @@ class Loop:
 
     def _step(self, rows: np.ndarray) -> None:
         position, learner, started = self.state.position, self.state.learner, time.perf_counter()
-        entropy = [self.batches.seed, position.step, learner.ranks.rank]
-        torch.manual_seed(int(np.random.SeedSequence(entropy).generate_state(1)[0]))
-        loss = learner.step(self.batches, rows, self._rate_share())
+        loss = learner.step(rows, position.step, self._rate_share())
         position.step += 1
         position.pairs += len(rows)
         position.tokens += self.batches.target_tokens(rows)
@@ -95,6 +92,7 @@ class Loop:
         validating = int(position.progress * _VALIDATIONS) > int(before * _VALIDATIONS)
         point = Point(
             step=position.step,
+            tokens=position.tokens,
             epoch=round(position.pairs / len(self.batches.store), 4),
             seconds=round(position.seconds, 2),
             learning_rate=self.settings.learning_rate * self._rate_share(),

@@ -8,6 +8,7 @@ from torch.nn import functional as F
 
 from dragoman.networks.network import Network
 from dragoman.training.batches import Batch
+from dragoman.training.candidates import Candidates
 from dragoman.training.guidance import alignment_loss
 from dragoman.training.settings import TrainingSettings
 
@@ -19,13 +20,17 @@ class Objective(nn.Module):
         super().__init__()
         self.network, self.settings, self.dtype = network, settings, dtype
 
-    def forward(self, batch: Batch, links: Tensor | None = None) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, batch: Batch, links: Tensor | None = None, candidates: Candidates | None = None
+    ) -> tuple[Tensor, Tensor]:
         """Sums over the batch's real tokens: the whole loss to minimise, and the plain one to report."""
         with torch.autocast(batch.source.device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16):
             memory, state = self.network.encode(batch.source, batch.source_mask)
             features, _, attention = self.network.decode(batch.inputs, memory, state, links is not None)
         features, labels = features[batch.target_mask].to(self.dtype), batch.labels[batch.target_mask]
         weight, bias = self.network.output_layer()
+        if candidates:
+            (weight, bias), labels = candidates.output_layer(weight, bias), candidates.places_of(labels)
         loss, plain = FusedCrossEntropy.apply(features, weight, bias, labels, self.settings.label_smoothing)
         if links is not None:
             loss = loss + self.settings.alignment_weight * alignment_loss(attention["cross"], links)

@@ -4,14 +4,16 @@ Every direction of the update then gets a like step, where plain momentum is led
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor
 
+from dragoman.training.settings import TrainingSettings
+
 _MOMENTUM = 0.95
 _ITERATIONS = 4
+_LEAST_BLOCK_ROWS = 16
 _A, _B, _C = 3.4445, -4.7750, 2.0315  # a σ + b σ³ + c σ⁵ lifts a small singular value σ fast toward 1.
 
 
@@ -30,35 +32,28 @@ def orthogonalised(matrices: Tensor) -> Tensor:
     return x
 
 
-class Muon(torch.optim.Optimizer):
-    """Unlike PyTorch's own, this works in fp32 where bf16 is slow, and on all matrices of a shape at once."""
+def block_rows(rows: int, most: int) -> int:
+    """Orthogonalising blocks of a few rows costs a fraction of doing it whole, and serves nearly as well."""
+    return max((size for size in range(_LEAST_BLOCK_ROWS, most + 1) if rows % size == 0), default=rows)
 
-    def __init__(
-        self, matrices: Iterable[Tensor], lr: float, weight_decay: float, dtype: torch.dtype
-    ) -> None:
-        by_shape = defaultdict(list)
-        for matrix in matrices:
-            by_shape[matrix.shape].append(matrix)
-        super().__init__(
-            [{"params": group} for group in by_shape.values()], {"lr": lr, "weight_decay": weight_decay}
-        )
-        self.dtype = dtype
 
-    @torch.no_grad()
-    def step(self, closure: Any = None) -> None:  # type: ignore[override]
-        for group in self.param_groups:
-            directions = torch.stack([self._direction(matrix) for matrix in group["params"]])
-            # At this scale an update is as large as AdamW's, so one learning rate serves both.
-            scale = 0.2 * max(directions.shape[1:]) ** 0.5
-            for matrix, update in zip(
-                group["params"], orthogonalised(directions.to(self.dtype)), strict=True
-            ):
-                matrix.mul_(1 - group["lr"] * group["weight_decay"]).sub_(update, alpha=group["lr"] * scale)
+def muon_step(
+    matrices: Sequence[tuple[Tensor, Tensor, Tensor]],
+    rate: float,
+    settings: TrainingSettings,
+    dtype: torch.dtype,
+) -> None:
+    """Update each (matrix, gradient, momentum).
 
-    def _direction(self, matrix: Tensor) -> Tensor:
-        """Nesterov momentum."""
-        assert matrix.grad is not None
-        state = self.state[matrix]
-        if not state:
-            state["momentum"] = torch.zeros_like(matrix)
-        return matrix.grad.lerp(state["momentum"].lerp_(matrix.grad, 1 - _MOMENTUM), _MOMENTUM)
+    Unlike PyTorch's own Muon, this works in fp32 where bf16 is slow, and on all blocks of a shape at once.
+    """
+    by_shape = defaultdict(list)
+    for matrix, gradient, momentum in matrices:
+        nesterov = gradient.lerp(momentum.lerp_(gradient, 1 - _MOMENTUM), _MOMENTUM)
+        by_shape[block_rows(len(matrix), settings.block_rows), matrix.size(1)].append((matrix, nesterov))
+    for shape, group in by_shape.items():
+        blocks = torch.cat([direction for _, direction in group]).view(-1, *shape)
+        updates = orthogonalised(blocks.to(dtype)).flatten(0, 1).split([len(matrix) for matrix, _ in group])
+        scale = 0.2 * max(shape) ** 0.5  # As large as AdamW's updates, so that one rate serves both.
+        for (matrix, _), update in zip(group, updates, strict=True):
+            matrix.mul_(1 - rate * settings.weight_decay).sub_(update, alpha=rate * scale)

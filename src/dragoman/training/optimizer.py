@@ -1,15 +1,18 @@
 """Which rule updates which weights, and how fast as the run goes on."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
+from torch.optim.adamw import adamw
 
 from dragoman.networks.network import Network
-from dragoman.training.muon import Muon
+from dragoman.networks.positions import RelativePositions
+from dragoman.training.muon import muon_step
 from dragoman.training.settings import TrainingSettings
 
 _DECAY_SHARE = 0.7
+_POSITION_RATE = 4  # These numbers are added to scores as they are, so they have far to go.
 
 
 def schedule(step: int, warmup_steps: int, progress: float) -> float:
@@ -17,58 +20,92 @@ def schedule(step: int, warmup_steps: int, progress: float) -> float:
     return min(1.0, (step + 1) / (warmup_steps + 1), (1 - progress) / _DECAY_SHARE)
 
 
+@dataclass(frozen=True)
+class _Learnt:
+    """A tensor of weights, with what its rule remembers of its gradients."""
+
+    name: str
+    weight: Tensor
+    rate: float
+    decay: float
+    by_muon: bool
+    memory: dict[str, Tensor]
+
+
 class Optimizer:
+    """Muon for the matrices and AdamW for the rest."""
+
     def __init__(self, network: Network, settings: TrainingSettings, dtype: torch.dtype) -> None:
+        self._settings, self._dtype = settings, dtype
         embeddings = {module.weight for module in network.modules() if isinstance(module, nn.Embedding)}
+        linear = {module.weight for module in network.modules() if isinstance(module, nn.Linear)}
         for table in embeddings:
             table.requires_grad_(settings.embedding_rate > 0)
-        self.weights = [weight for weight in network.parameters() if weight.requires_grad]
-        linear = [module.weight for module in network.modules() if isinstance(module, nn.Linear)]
-        matrices = [weight for weight in linear if min(weight.shape) > 1 and settings.optimizer == "muon"]
-        rate, decay, for_muon = settings.learning_rate, settings.weight_decay, set(matrices)
+        factors = dict.fromkeys(embeddings, settings.embedding_rate)
+        if settings.optimizer != "relative_adamw":
+            positions = (module for module in network.modules() if isinstance(module, RelativePositions))
+            factors |= {module.table: _POSITION_RATE for module in positions}
+        self._learnt = [
+            self._rule_for(name, weight, factors.get(weight, 1), weight in linear)
+            for name, weight in network.named_parameters()
+            if weight.requires_grad
+        ]
 
-        groups = []
-        for weight in (weight for weight in self.weights if weight not in for_muon):
-            scale = settings.embedding_rate if weight in embeddings else 1.0
-            if settings.optimizer == "relative_adamw":
-                scale *= _magnitude(weight)
-            decays = weight.dim() > 1 and weight not in embeddings
-            groups.append({"params": [weight], "lr": rate * scale, "weight_decay": decay * decays})
-        self._parts: list[torch.optim.Optimizer] = [torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)]
-        if matrices:
-            self._parts.append(Muon(matrices, rate, decay, dtype))
-        self._groups = [(group, group["lr"]) for part in self._parts for group in part.param_groups]
-
+    @torch.no_grad()
     def step(self, share: float) -> bool:
         """Update the weights and clear their gradients. A gradient that is not finite changes nothing."""
-        finite = bool(nn.utils.clip_grad_norm_(self.weights, 1.0).isfinite())
-        for group, full_rate in self._groups:
-            group["lr"] = full_rate * share
-        for part in self._parts:
-            if finite:
-                part.step()
-            part.zero_grad()
+        reached = [(one, one.weight.grad) for one in self._learnt if one.weight.grad is not None]
+        norm = nn.utils.clip_grad_norm_([one.weight for one, _ in reached], 1.0)
+        if finite := bool(norm.isfinite()):
+            matrices = [
+                (one.weight, gradient, one.memory["momentum"]) for one, gradient in reached if one.by_muon
+            ]
+            muon_step(matrices, share * self._settings.learning_rate, self._settings, self._dtype)
+            for one, gradient in reached:
+                if not one.by_muon:
+                    _adamw_step(one, gradient, share)
+        for one, _ in reached:
+            one.weight.grad = None
         return finite
 
     def state(self) -> dict[str, Tensor]:
-        return {
-            f"{number}.{index}.{name}": tensor
-            for number, part in enumerate(self._parts)
-            for index, tensors in part.state_dict()["state"].items()
-            for name, tensor in tensors.items()
-        }
+        return {f"{one.name}.{kind}": tensor for one in self._learnt for kind, tensor in one.memory.items()}
 
     def restore(self, state: dict[str, Tensor]) -> None:
-        saved: list[dict[str, Any]] = [part.state_dict() | {"state": {}} for part in self._parts]
-        for key, tensor in state.items():
-            number, index, name = key.split(".")
-            saved[int(number)]["state"].setdefault(int(index), {})[name] = tensor
-        for part, part_state in zip(self._parts, saved, strict=True):
-            part.load_state_dict(part_state)
-        groups = [group for part in self._parts for group in part.param_groups]  # Loading made new ones.
-        self._groups = [
-            (group, full_rate) for group, (_, full_rate) in zip(groups, self._groups, strict=True)
-        ]
+        for name, tensor in self.state().items():
+            tensor.copy_(state[name])
+
+    def _rule_for(self, name: str, weight: Tensor, factor: float, is_linear: bool) -> _Learnt:
+        settings = self._settings
+        by_muon = settings.optimizer == "muon" and is_linear and min(weight.shape) > 1
+        rate = settings.learning_rate * factor
+        if settings.optimizer == "relative_adamw":
+            rate *= _magnitude(weight)
+        memory = {"momentum": torch.zeros_like(weight)}
+        if not by_muon:
+            memory |= {"square": torch.zeros_like(weight), "steps": weight.new_zeros(())}
+        return _Learnt(name, weight, rate, settings.weight_decay * is_linear, by_muon, memory)
+
+
+def _adamw_step(one: _Learnt, gradient: Tensor, share: float) -> None:
+    """By the function, since PyTorch's optimiser classes import its compiler, which takes seconds."""
+    momentum, square, steps = ([one.memory[kind]] for kind in ("momentum", "square", "steps"))
+    adamw(
+        [one.weight],
+        [gradient.contiguous()],
+        momentum,
+        square,
+        [],
+        steps,
+        lr=one.rate * share,
+        weight_decay=one.decay,
+        beta1=0.9,
+        beta2=0.98,
+        eps=1e-8,
+        fused=True,
+        amsgrad=False,
+        maximize=False,
+    )
 
 
 def _magnitude(weight: Tensor) -> float:

@@ -25,7 +25,7 @@ from dragoman.text.subwords import Vocabulary, learn_vocabulary, normalize
 from dragoman.training.copying import with_stand_in
 from dragoman.training.extension import extended_vocabularies
 from dragoman.training.job import Job
-from dragoman.training.recipe import Planner
+from dragoman.training.recipe import Planner, candidates_for
 from dragoman.training.run import Plan
 from dragoman.training.settings import TrainingSettings
 from dragoman.training.spool import Spool, TextPair
@@ -141,7 +141,7 @@ def _usable_tokens(job: Job, planner: Planner, preset: str | None) -> float:
     if job.initial:
         return _SPARE * planner.tokens_in_time(job.initial.config.network, len(job.initial.target))
     return _SPARE * planner.tokens_in_time(
-        planner.network(str(preset)), planner.vocabulary_size(str(preset), 1e12)
+        planner.network(str(preset)), candidates_for(planner.vocabulary_size(str(preset), 1e12))
     )
 
 

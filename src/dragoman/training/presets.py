@@ -21,24 +21,25 @@ class Preset:
 def _transformer(
     width: int, heads: int, feed_forward: int, encoder: int, decoder: int, **more: Any
 ) -> dict[str, Any]:
+    own = {"positions": "relative", "output_bias": True}
     depths = {"encoder_layers": encoder, "decoder_layers": decoder}
-    return {"width": width, "heads": heads, "feed_forward": feed_forward, **depths, **more}
+    return {"width": width, "heads": heads, "feed_forward": feed_forward, **depths, **own, **more}
 
 
 def _recurrent(width: int, decoder_width: int) -> dict[str, Any]:
-    return {"width": width, "decoder_width": decoder_width}
+    return {"width": width, "decoder_width": decoder_width, "output_bias": True}
 
 
 PRESETS = {
-    "tiny": Preset(3000, 0, _transformer(128, 4, 384, 2, 1), _recurrent(128, 192)),
-    "small": Preset(4000, 100_000, _transformer(192, 4, 512, 3, 2), _recurrent(192, 256)),
-    "medium": Preset(6000, 300_000, _transformer(256, 4, 512, 4, 2), _recurrent(256, 384)),
+    "tiny": Preset(8000, 0, _transformer(128, 4, 256, 2, 2), _recurrent(128, 192)),
+    "small": Preset(10000, 100_000, _transformer(192, 4, 384, 3, 2), _recurrent(192, 256)),
+    "medium": Preset(12000, 300_000, _transformer(256, 4, 512, 4, 2), _recurrent(256, 384)),
     "large": Preset(16000, 15_000_000, _transformer(512, 8, 2048, 6, 3), _recurrent(512, 1024)),
     # The sizes of Vaswani et al. 2017 and of Bahdanau et al. 2015. Never chosen unasked.
     "base": Preset(
         37000,
         10**18,
-        _transformer(512, 8, 2048, 6, 6, norm_position="post", bias=True),
+        _transformer(512, 8, 2048, 6, 6, norm_position="post", bias=True, positions="sinusoidal"),
         _recurrent(620, 1000),
     ),
 }
@@ -52,7 +53,10 @@ def check_names(arch: str, preset: str | None) -> None:
 
 
 def weights_used(config: NetworkConfig, vocabulary: int) -> int:
-    """About how many weights multiply each token. Training costs six operations for each."""
+    """About how many weights multiply each token, when `vocabulary` tokens are scored for it.
+
+    Training costs six operations for each.
+    """
     width = config.width
     if isinstance(config, TransformerConfig):
         attention = 4 * width * config.heads * config.key_width

@@ -13,12 +13,17 @@ from dragoman.training.budget import Budget
 from dragoman.training.presets import PRESETS, weights_used
 from dragoman.training.settings import Overrides, Recipe, TrainingSettings, VocabularySettings
 
-_TOKENS_PER_WEIGHT = 0.7  # With fewer in the time given, the next smaller network does better.
+_TOKENS_PER_WEIGHT = 0.55  # With fewer in the time given, the next smaller network does better.
 _DROPOUT_BY_EPOCHS = ((2, 0.0), (6, 0.1), (12, 0.2), (30, 0.3), (math.inf, 0.4))
 _COPYING_NEEDS_PAIRS = 20_000  # From fewer, a model learns to babble stand-ins rather than to copy them.
 _ADAPTATION_EPOCHS = 12
 _NEW_LANGUAGE_SHARE = 0.05  # A few new letters, such as œ, must not bring on the large steps.
 _LARGE_TABLE = 8_000_000  # Embeddings past this size cost much of a step, and know their words already.
+
+
+def candidates_for(vocabulary: int) -> int:
+    """How many tokens a step from scratch draws to score."""
+    return min(vocabulary, max(700, vocabulary // 10))
 
 
 @dataclass(frozen=True)
@@ -56,17 +61,14 @@ class Planner:
             return self.preset
         smallest, *larger = self._fitting_presets()
         for name in reversed(larger):
-            network, vocabulary = self.network(name), self.vocabulary_size(name, corpus_tokens)
-            enough = _TOKENS_PER_WEIGHT * weights_used(network, vocabulary)
-            if (
-                corpus_tokens >= PRESETS[name].least_tokens
-                and self.tokens_in_time(network, vocabulary) >= enough
-            ):
+            network, scored = self.network(name), candidates_for(self.vocabulary_size(name, corpus_tokens))
+            enough = _TOKENS_PER_WEIGHT * weights_used(network, scored)
+            if corpus_tokens >= PRESETS[name].least_tokens and self.tokens_in_time(network, scored) >= enough:
                 return name
         return smallest
 
     def vocabulary_size(self, preset: str, corpus_tokens: float) -> int:
-        size = min(PRESETS[preset].vocabulary, max(500, round(9 * math.sqrt(corpus_tokens), -2)))
+        size = min(PRESETS[preset].vocabulary, max(500, round(12 * math.sqrt(corpus_tokens), -2)))
         return self.overrides.apply("vocabulary", VocabularySettings, size=size).size
 
     def network(self, preset: str, **chosen: Any) -> NetworkConfig:
@@ -89,19 +91,22 @@ class Planner:
 
     def from_scratch(self, preset: str, vocabulary: int, pairs: int, corpus_tokens: int) -> Recipe:
         shape = self.network(preset)
-        tokens = self._tokens_seen(shape, vocabulary, corpus_tokens, batch=1500)
-        batch = round(min(max(1.1 * math.sqrt(tokens), 500), 25_000), -2)
+        tokens = self._tokens_seen(shape, candidates_for(vocabulary), corpus_tokens, batch=1500)
+        batch = round(min(max(1.3 * math.sqrt(tokens), 500), 25_000), -2)
         dropout = next(rate for epochs, rate in _DROPOUT_BY_EPOCHS if tokens / corpus_tokens <= epochs)
         post_norm = isinstance(shape, TransformerConfig) and shape.norm_position == "post"
         training = self.overrides.apply(
             "training",
             TrainingSettings,
-            learning_rate=round((0.001 if post_norm else 0.003) * math.sqrt(256 / shape.width), 5),
-            warmup_steps=math.ceil(min(400 if post_norm else 40, tokens / batch / 10)),
+            learning_rate=round((0.001 if post_norm else 0.005) * math.sqrt(256 / shape.width), 5),
+            warmup_steps=math.ceil(min(400 if post_norm else 20, tokens / batch / 10)),
+            embedding_rate=2,
+            block_rows=max(32, int(batch) // 25),
             batch_tokens=batch,
+            candidates=candidates_for(vocabulary),
             copy_share=self.copy_share(pairs, adapting=False),
             alignment_weight=0.15 if self.arch == "transformer" else 0,
-            alignment_tokens=math.ceil(min(0.3 * tokens, 1_500_000)),
+            alignment_tokens=math.ceil(min(0.2 * tokens, 1_500_000)),
         )
         return Recipe(network=self.network(preset, dropout=dropout), training=training)
 
@@ -134,7 +139,8 @@ class Planner:
         return Recipe(network=self.overrides.apply("network", type(network), **shape), training=training)
 
     def tokens_seen(self, recipe: Recipe, vocabulary: int, corpus_tokens: int) -> float:
-        return self._tokens_seen(recipe.network, vocabulary, corpus_tokens, recipe.training.batch_tokens)
+        scored = recipe.training.candidates or vocabulary
+        return self._tokens_seen(recipe.network, scored, corpus_tokens, recipe.training.batch_tokens)
 
     def _tokens_seen(self, network: NetworkConfig, vocabulary: int, corpus_tokens: int, batch: int) -> float:
         if self.budget.unit == "epochs":

@@ -19,7 +19,7 @@ from dragoman.training.checkpoint import Position, RunState
 from dragoman.training.display import describe_plan, progress_display
 from dragoman.training.extension import extended_weights
 from dragoman.training.finishing import Finisher
-from dragoman.training.guidance import Guide
+from dragoman.training.head_start import give_head_start
 from dragoman.training.job import FREE_SETTINGS, Job
 from dragoman.training.learner import Learner
 from dragoman.training.loop import Loop, diverged
@@ -46,10 +46,9 @@ class Session:
         self.model = Model(str(folder.path), self.plan.model, *vocabularies, lambda: weights_of(network))
         network = self._first_network()
         self.batches, self.validation = self._batches("train"), self._batches("valid")
-        guide = (
-            Guide(self.batches, self.settings.alignment_tokens) if self.settings.alignment_weight else None
-        )
-        learner = Learner(network, self.settings, self.model.lead(job.direction), ranks, guide)
+        if not job.initial and not folder.checkpoint.exists():
+            give_head_start(network, self.batches)
+        learner = Learner(network, self.batches, self.settings, ranks)
         self.state = RunState(learner, Position(), {})
         if folder.checkpoint.exists():
             self.state.restore(folder.checkpoint)
@@ -97,9 +96,8 @@ class Session:
 
     def _batches(self, name: str) -> Batches:
         with reading(self.folder.work / name, str(self.folder.path)):
-            return Batches(
-                TokenStore(self.folder.work / name), self.model, self.settings.batch_tokens, self.job.seed
-            )
+            store, lead = TokenStore(self.folder.work / name), self.model.lead(self.job.direction)
+            return Batches(store, self.model, lead, self.settings.batch_tokens, self.job.seed)
 
     def _save(self) -> None:
         """The checkpoint, and beside it a model that can be used whatever happens next."""

@@ -17,6 +17,7 @@ from dragoman.translation.sentence import TERM, Fault
 from dragoman.translation.views import Slot, View
 
 TOO_SHORT = Fault("length", "The translation is much shorter than its source: a part may be missing.")
+CUT_OFF = Fault("length", "The last words of the source seem to be missing from the translation.")
 TOO_LONG = Fault("length", "The translation is much longer than its source: a part may be made up.")
 UNFINISHED = Fault("length", "The translation ran into the length limit.")
 REPETITION = Fault("repetition", "The translation repeats itself.")
@@ -28,6 +29,7 @@ REORDERED = Fault("order", "Placeholders or tags whose order matters have change
 _LABEL = re.compile(r"(?<![A-Za-z])(?:[XYZ]+\d[\dXYZ]*[a-z]{0,3}|[xyz]\d+\b)")
 _LONG_NUMBER = re.compile(r"\d{3,}(?<!00)(?!\d)")  # A round one may well stand for a number in words.
 _LOWER_CASE_WORD = re.compile(r"\b[a-z]+\b")
+_WORD = re.compile(r"\b[^\W\d_]{2,}\b")
 _ORDERED = re.compile(r"%[^($%]*[a-zA-Z@]|\{(?:[:!].*)?\}")
 _OTHER_SCRIPT = re.compile("[^\x00-\u052f\u1e00-\u2bff]")  # Than Latin, Greek and Cyrillic.
 
@@ -66,6 +68,8 @@ def check(view: View, draft: Draft, bare: BareTranslator, pieces_only: bool = Fa
     else:
         candidate.faults += _faults(view.shown.text, candidate.draft, bare)
         candidate.faults += [REORDERED] * _is_reordered(candidate)
+        if view.slots and not candidate.badness and _is_cut_off(candidate, bare):
+            candidate.faults.append(CUT_OFF)
     return candidate
 
 
@@ -165,6 +169,20 @@ def _is_reordered(candidate: Candidate) -> bool:
         and not text[here[1] : there[0]].strip()
         for (first, here), (second, there) in pairwise(tags)
     )
+
+
+def _is_cut_off(candidate: Candidate, bare: BareTranslator) -> bool:
+    """A model may take a stand-in for the end. Word order may also put it last, so the links decide."""
+    view, draft = candidate.view, candidate.draft
+    slot, (_, end) = max(candidate.found.items(), key=lambda found: found[1])
+    if not slot.masked or bare.model.heads is None or any(map(str.isalnum, draft.text[end:])):
+        return False
+    following = [word.span() for word in _WORD.finditer(draft.source, view.shown.forward(slot.span)[1])]
+    if len(following) < 2:
+        return False
+    links = bare.links(bare.attended([draft])[0])
+    worded = (link.source for link in links if draft.text[slice(*link.target)].isalpha())
+    return not any(overlap(source, word) for source in worded for word in following)
 
 
 def _is_copied(source: str, text: str) -> bool:

@@ -12,7 +12,7 @@ The steps, each taken for all the sentences that still fail, in one batch:
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from dragoman.engines.engine import DEFAULT_BEAM, Search
+from dragoman.engines.engine import USUAL_BEAM, Search
 from dragoman.text.clauses import clause_boundary
 from dragoman.text.rewriting import Edit, Rewrite, trimmed
 from dragoman.translation.bare import BareTranslator, Draft
@@ -80,7 +80,7 @@ class Guards:
         return replace(without_model(sentence, self._bare.direction.target), faults=faults)
 
     def _repair(self, cases: list[_Case]) -> None:
-        beam = max(self._search.beam, DEFAULT_BEAM)
+        beam = max(self._search.beam, USUAL_BEAM)
         for case in cases:
             case.lost = {number for slot in case.best.lost for number in slot.numbers}
         self._try(cases, lambda case: self._viewer.view(case.sentence, case.lost), beam)

@@ -93,7 +93,7 @@ class Translator:
         `glossary` is a file or a mapping of terms, and `memory` a corpus or several (docs/faithfulness.md).
         `raw` gives the model's bare output for each line.
         """
-        search = Search.checked(beam, n_best, length_penalty)
+        search = Search.checked(beam, n_best, length_penalty, self._bare.model)
         if raw and (glossary or memory):
             raise DragomanError("--raw is the model's bare output, so it takes no glossary or memory.")
         viewer, direction = self._viewers[bool(raw)], self._bare.direction

@@ -12,7 +12,7 @@ from dragoman.text.protected import Piece
 from dragoman.text.rewriting import Edit, Rewrite
 from dragoman.text.spelling import Alphabet
 from dragoman.translation.bare import BareTranslator
-from dragoman.translation.sentence import FOREIGN, TERM, Sentence
+from dragoman.translation.sentence import FOREIGN, KEPT, TERM, Sentence
 
 # A model copies these well, and words their surroundings better for seeing them (docs/faithfulness.md).
 NATURAL_KINDS = ("number", "identifier")
@@ -51,7 +51,7 @@ class Viewer:
 
     @cached_property
     def alphabet(self) -> Alphabet:
-        return Alphabet(self._bare.model.source)
+        return Alphabet(self._bare.model.source, self._bare.direction.source)
 
     def view(
         self,
@@ -130,8 +130,12 @@ class _StandIns:
             choices = () if is_count else self._numbers if piece.kind == "number" else self._names
         elif is_count:
             choices = self._numbers
+        elif piece.kind == KEPT and re.fullmatch("[0-9]{1,9}", piece.text):
+            choices = (piece.text,)  # As it is, since the words around it must agree with it.
         unused = (one for kind in (choices, self._labels) for one in kind if one.lower() not in self._text)
-        return next(unused) if self._capitals else next(unused).lower()
+        chosen = next(unused)
+        self._text += f" {chosen}" * chosen.isdecimal()
+        return chosen if self._capitals else chosen.lower()
 
 
 def _cling(first: Piece, second: Piece, text: str) -> bool:
