@@ -3,16 +3,22 @@
 import json
 import os
 import platform
+import statistics
 import subprocess
 import sys
 import time
 import venv
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
+from sacrebleu import corpus_bleu
+
+from dragoman.files import write_atomically
 from dragoman.machine import usable_cores
 
 RUNS = Path(__file__).parent / "runs"
+TORCH = "torch==2.13.0"
 DRAGOMAN = [sys.executable, "-m", "dragoman"]
 
 
@@ -25,6 +31,49 @@ def machine():
     return f"{name}, {usable_cores()} cores, Python {platform.python_version()}"
 
 
+def matrix_product_rate(precision="auto"):
+    """The precision, and its operations a second. In a process of its own, to keep this one small."""
+    program = (
+        "import sys, torch; from dragoman.training import hardware; cpu = torch.device('cpu');"
+        "dtype = hardware.compute_type(sys.argv[1], cpu);"
+        "print(dtype == torch.bfloat16, hardware.matrix_product_rate(cpu, dtype, seconds=2))"
+    )
+    is_bf16, rate = measured(sys.executable, "-c", program, precision).out.split()
+    return "bf16" if is_bf16 == "True" else "fp32", float(rate)
+
+
+def read_side(path):
+    return path.read_bytes().decode().removesuffix("\n").split("\n")
+
+
+def bleu(translations, references):
+    if len(translations) != len(references):
+        raise RuntimeError(f"{len(translations)} translations came back for {len(references)} lines.")
+    return corpus_bleu(translations, [references]).score
+
+
+def kept(path, work):
+    """What `work` gives, kept as JSON so that a benchmark can be stopped and continued."""
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, json.dumps(work()))
+    return json.loads(path.read_text())
+
+
+def spread(values, form=".1f"):
+    """The median, and the range if there are repeats."""
+    low, middle, high = (format(of(values), f",{form}") for of in (min, statistics.median, max))
+    return f"{middle} ({low} to {high})" if len(values) > 1 else middle
+
+
+def table(header, rows):
+    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in (header, ["---"] * len(header), *rows))
+
+
+def print_table(header, rows):
+    print(table(header, rows), end="\n\n", flush=True)
+
+
 @dataclass
 class Run:
     out: str
@@ -35,15 +84,24 @@ class Run:
         return json.loads(self.out)
 
 
-def measured(*command):
-    """Run a command, and give its output, wall-clock time and peak memory."""
-    started = time.perf_counter()
-    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True) as process:
+def measured(*command, environment=None, log=None, stdin=None):
+    """Run a command, and give its output, wall-clock time and peak memory. `log` takes its messages."""
+    environment = os.environ | {name: str(value) for name, value in (environment or {}).items()}
+    with ExitStack() as stack:
+        streams = {
+            "stdin": stack.enter_context(Path(stdin or os.devnull).open()),
+            "stderr": stack.enter_context(log.open("w")) if log else None,
+            "stdout": subprocess.PIPE,
+        }
+        started = time.perf_counter()
+        process = stack.enter_context(
+            subprocess.Popen(list(map(str, command)), text=True, env=environment, **streams)
+        )
         out = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
+        raise RuntimeError(f"{' '.join(map(str, command))} failed." + (f" See {log}." if log else ""))
     return Run(
         out, time.perf_counter() - started, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
     )

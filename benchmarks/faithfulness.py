@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from unittest.mock import patch
 
+from common import read_side
 from sacrebleu import corpus_bleu
 
 from dragoman import Translator
@@ -61,7 +62,12 @@ def score_line(marked: str, translation: str) -> list[str]:
             rest = re.sub(piece_pattern(piece), lambda match: "\0" * len(match[0]), rest)
     wanted = word_counts(MARKED.sub(r"\1", marked), in_source)
     got = dict(zip(found, word_counts(translation, list(found.values())), strict=True))
-    in_place = {n: is_in_place(wanted[n], got[n], is_governed(translation, *found[n])) for n in found}
+    owners = [marked.startswith("'s ", one.end()) for one in MARKED.finditer(marked)]
+    in_place = {
+        n: is_in_place(wanted[n], got[n], is_governed(translation, *span))
+        or (owners[n] and translation.endswith(" de ", 0, span[0]))  # X's turn is le tour de X.
+        for n, span in found.items()
+    }
     return [{None: "lost", False: "misplaced", True: "kept"}[in_place.get(n)] for n in range(len(pieces))]
 
 
@@ -223,9 +229,7 @@ def show_warnings(results: list[Translation], arguments: argparse.Namespace) -> 
 
 
 def read_news(data: Path, split: str) -> tuple[list[str], list[str]]:
-    files = (data / "newstest" / f"{split}.{language}" for language in ("en", "fr"))
-    english, french = (file.read_bytes().decode().removesuffix("\n").split("\n") for file in files)
-    return english, french
+    return read_side(data / "newstest" / f"{split}.en"), read_side(data / "newstest" / f"{split}.fr")
 
 
 def sample(rows: list, size: int | None) -> list:

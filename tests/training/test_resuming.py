@@ -16,6 +16,7 @@ from dragoman.training.learner import Learner
 from dragoman.training.run import RunFolder
 
 DROPOUT = ("--set", "network.dropout=0.2")
+FP32 = ("--set", "training.precision=fp32")  # For comparing weights, which bf16 rounds too coarsely.
 EVERY_STEP = ("--set", "training.checkpoint_seconds=0")
 
 
@@ -123,7 +124,7 @@ def test_a_second_run_is_refused_while_the_first_is_alive(cli, command, tmp_path
 
 def test_accumulation_changes_nothing_but_rounding(cli, command, tmp_path):
     for parts in (1, 3):
-        cli(*command(tmp_path / str(parts), "--steps", 6, "--set", f"training.accumulation={parts}"))
+        cli(*command(tmp_path / str(parts), "--steps", 6, *FP32, "--set", f"training.accumulation={parts}"))
     assert_close(tmp_path / "1", tmp_path / "3")
 
 
@@ -162,10 +163,10 @@ def torchrun(arguments):
 
 @pytest.mark.slow
 def test_two_ranks_match_one_process_and_take_over_its_run(cli, command, tmp_path, at_step):
-    cli(*command(tmp_path / "one", "--steps", 12))
+    cli(*command(tmp_path / "one", "--steps", 12, *FP32))
     at_step(3, lambda _: signal.raise_signal(signal.SIGTERM))
-    cli(*command(tmp_path / "two", "--steps", 12))
-    printed = torchrun(command(tmp_path / "two", "--steps", 12, "--set", "training.accumulation=2"))
+    cli(*command(tmp_path / "two", "--steps", 12, *FP32))
+    printed = torchrun(command(tmp_path / "two", "--steps", 12, *FP32, "--set", "training.accumulation=2"))
     assert (printed.count("Resuming from step 3"), printed.count("ranks: 2")) == (1, 1)
     assert_close(tmp_path / "one", tmp_path / "two")
 

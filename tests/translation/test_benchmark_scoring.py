@@ -1,8 +1,7 @@
 """The benchmark's scoring must be able to fail."""
 
 import pytest
-
-from benchmarks.faithfulness import score_line
+from faithfulness import score_line
 
 
 @pytest.mark.parametrize(
@@ -18,3 +17,11 @@ from benchmarks.faithfulness import score_line
 )
 def test_a_piece_must_be_unchanged_and_in_place(translation, verdict):
     assert score_line("We sold ⟦1,284.5⟧ kilos of apples yesterday.", translation) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("translation", "verdict"),
+    [("C'est le tour de {name}.", "kept"), ("C'est son tour de jouer {name}.", "misplaced")],
+)
+def test_an_owner_may_follow_its_noun(translation, verdict):
+    assert score_line("It is ⟦{name}⟧'s turn to play.", translation) == [verdict]

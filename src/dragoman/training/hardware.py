@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 import torch
 
 # The share of the matrix-product rate that whole training steps are assumed to sustain.
-_EFFICIENCY = {torch.float32: 0.4, torch.bfloat16: 0.25}
+_EFFICIENCY = {torch.float32: 0.4, torch.bfloat16: 0.33}
 
 
 def compute_type(precision: str, device: torch.device) -> torch.dtype:

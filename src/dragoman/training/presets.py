@@ -39,7 +39,9 @@ PRESETS = {
     "base": Preset(
         37000,
         10**18,
-        _transformer(512, 8, 2048, 6, 6, norm_position="post", bias=True, positions="sinusoidal"),
+        _transformer(
+            512, 8, 2048, 6, 6, norm_position="post", bias=True, positions="sinusoidal", output_bias=False
+        ),
         _recurrent(620, 1000),
     ),
 }
