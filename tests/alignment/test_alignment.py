@@ -125,6 +125,12 @@ def test_the_guided_loss_reads_the_step_that_takes_the_token_in():
     assert alignment_loss(attention, links).item() == pytest.approx(2 * np.log(2), abs=1e-4)
 
 
+def test_for_a_bahdanau_network_it_reads_the_step_that_writes_the_token():
+    links, attention = torch.tensor([[[0.0, 1.0], [0.5, 0.0]]]), torch.ones(1, 1, 1, 3, 3)
+    attention[0, 0, 0, 0, 1], attention[0, 0, 0, 1, 0] = 0.5, 0.25
+    assert alignment_loss(attention, links, at_output=True).item() == pytest.approx(2 * np.log(2), abs=1e-4)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(("model", "most"), [("google-t5/t5-small", 6), ("starter", 15)])
 def test_the_error_rate_on_hansards(cli, data, model, most):

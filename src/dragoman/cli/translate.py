@@ -143,13 +143,9 @@ def _document(
     encoding: str | None,
     options: dict[str, Any],
 ) -> bytes:
-    from dragoman.documents.translate import MAX_BYTES, translate_document
+    from dragoman.documents.translate import MAX_BYTES, read_document, translate_document
 
-    try:
-        with path.open("rb") if path else nullcontext(sys.stdin.buffer) as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise DragomanError(f"Cannot read {path}: {str(error.strerror).lower()}.") from error
+    data = read_document(path) if path else sys.stdin.buffer.read(MAX_BYTES + 1)
     with progress_bar("Translating") as progress:
         document = translate_document(
             translator,

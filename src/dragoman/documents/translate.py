@@ -130,16 +130,21 @@ def translate_file(
 ) -> list[str]:
     """Write a file's translation, whole or not at all, and return the warnings."""
     check_output_file(Path(output), inputs=[input])
-    try:
-        with Path(input).open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise DragomanError(f"Cannot read {input}: {(error.strerror or str(error)).lower()}.") from error
+    data = read_document(input)
     document = translate_document(
         translator, data, name=str(input), format=format, encoding=encoding, progress=progress, **options
     )
     write_atomically(Path(output), document.content)
     return document.warnings
+
+
+def read_document(path: StrPath) -> bytes:
+    """No more than it takes to see that the file is too large."""
+    try:
+        with Path(path).open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise DragomanError(f"Cannot read {path}: {(error.strerror or str(error)).lower()}.") from error
 
 
 def _named_format(name: str) -> str:

@@ -70,7 +70,7 @@ def write_metrics(folder: Path, history: list[Point]) -> None:
         folder / "metrics.jsonl", "".join(p.model_dump_json(exclude_none=True) + "\n" for p in history)
     )
     validated = [point for point in history if point.validation_loss is not None]
-    figure = Figure(figsize=(6.4, 3.8))
+    figure = Figure(figsize=(6.4, 3.8), layout="none")
     axes = figure.add_axes((0.1, 0.13, 0.87, 0.83), xlabel="Epochs", ylabel="Cross-entropy per token (nats)")
     axes.plot([p.epoch for p in history], [p.loss for p in history], color="#0072b2", label="Training")
     axes.plot(

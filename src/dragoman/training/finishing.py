@@ -69,12 +69,13 @@ class Finisher:
     def estimate(self, position: Position) -> float:
         """Seconds that `finish` will take, in terms of the speed that training has shown."""
         token = position.training_seconds / position.tokens
+        if self.state.learner.dtype.itemsize == 2:  # bf16 speeds training, and none of this.
+            token *= 1.7
         search = 0.25 if self.model.config.network.arch == "transformer" else 0.4
-        work = self.pair_tokens * (search * len(self.pairs) + 0.4 * self.head_pairs) + 2500
-        return min(
-            _FIXED_SECONDS + 0.005 * self.head_pairs + token * work,
-            0.3 * (self.job.budget.seconds or math.inf),
-        )
+        scored, judged = self.pair_tokens * len(self.pairs), self.pair_tokens * self.head_pairs
+        in_networks = token * (search * scored + 0.4 * judged + 2500)
+        in_python = _FIXED_SECONDS + 4e-5 * scored + 4e-4 * judged
+        return min(in_networks + in_python, 0.3 * (self.job.budget.seconds or math.inf))
 
     def finish(self) -> Outcome:
         position = self.state.position

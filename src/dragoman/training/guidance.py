@@ -3,6 +3,9 @@
 Left alone, a small Transformer's heads look at the source of the next token, and loosely. One head is
 therefore also asked, at the step that takes a target token in, to look at the source tokens that
 co-occurrence links it to. No gold links are used.
+
+A Bahdanau network's one head is asked at the step that writes the token. That spares it the long wait, on
+long sentences, before its attention finds anything by itself.
 """
 
 import numpy as np
@@ -34,7 +37,8 @@ class Guide:
         return Padded(*source, *self._store.padded(rows, TARGET, (), self._model.target.end))
 
 
-def alignment_loss(cross_attention: Tensor, links: Tensor) -> Tensor:
+def alignment_loss(cross_attention: Tensor, links: Tensor, at_output: bool = False) -> Tensor:
     """-Σ links · log α, for the guided head of the middle layer, from [B, L, H, T + 1, lead + S + 1]."""
-    alpha = cross_attention[:, (cross_attention.size(1) - 1) // 2, GUIDED_HEAD, 1:, -1 - links.size(2) : -1]
+    layer, steps = (cross_attention.size(1) - 1) // 2, slice(-1) if at_output else slice(1, None)
+    alpha = cross_attention[:, layer, GUIDED_HEAD, steps, -1 - links.size(2) : -1]
     return -(links * (alpha.float() + 1e-6).log()).sum()

@@ -1,6 +1,7 @@
 """Getting the most from the processor at hand, and measuring what that is."""
 
 import ctypes
+import os
 import sys
 import time
 from collections.abc import Iterator
@@ -44,12 +45,19 @@ def training_rate(device: torch.device, dtype: torch.dtype) -> float:
 @contextmanager
 def tuned_for_training(threads: int) -> Iterator[None]:
     _keep_freed_memory()
+    _keep_few_kernels()
     torch.set_flush_denormal(True)  # Tiny probabilities otherwise take the processor's slow path.
     torch.set_num_threads(threads)
     try:
         yield
     finally:
         torch.set_flush_denormal(False)
+
+
+def _keep_few_kernels() -> None:
+    """oneDNN builds a bf16 kernel for each shape of product. The 1,024 that it would keep take a gigabyte."""
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):  # Its own, and PyTorch's.
+        os.environ.setdefault(cache, "64")
 
 
 def _keep_freed_memory() -> None:

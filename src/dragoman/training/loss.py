@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from dragoman.networks.network import Network
+from dragoman.networks.recurrent import Recurrent
 from dragoman.training.batches import Batch
 from dragoman.training.candidates import Candidates
 from dragoman.training.guidance import alignment_loss
@@ -33,7 +34,8 @@ class Objective(nn.Module):
             (weight, bias), labels = candidates.output_layer(weight, bias), candidates.places_of(labels)
         loss, plain = FusedCrossEntropy.apply(features, weight, bias, labels, self.settings.label_smoothing)
         if links is not None:
-            loss = loss + self.settings.alignment_weight * alignment_loss(attention["cross"], links)
+            guided = alignment_loss(attention["cross"], links, at_output=isinstance(self.network, Recurrent))
+            loss = loss + self.settings.alignment_weight * guided
         return loss, plain
 
 

@@ -14,6 +14,7 @@ from dragoman.training.presets import PRESETS, weights_used
 from dragoman.training.settings import Overrides, Recipe, TrainingSettings, VocabularySettings
 
 _TOKENS_PER_WEIGHT = 0.55  # With fewer in the time given, the next smaller network does better.
+_RECURRENT_SPEED = 0.6  # Its products are small, with one token of each sentence at a time.
 _DROPOUT_BY_EPOCHS = ((2, 0.0), (6, 0.1), (12, 0.2), (30, 0.3), (math.inf, 0.4))
 _COPYING_NEEDS_PAIRS = 20_000  # From fewer, a model learns to babble stand-ins rather than to copy them.
 _ADAPTATION_EPOCHS = 12
@@ -38,8 +39,10 @@ class Planner:
     def check(self, initial: NetworkConfig | None) -> None:
         """Try the user's values on a stand-in corpus, so that a bad one is refused before any work."""
         self.overrides.check_keys(self.arch)
-        if self.arch != "transformer" and self.overrides.section("training").get("alignment_weight"):
-            raise DragomanError("training.alignment_weight is for transformers, which have a head to spare.")
+        if self.arch == "seq2seq" and self.overrides.section("training").get("alignment_weight"):
+            raise DragomanError(
+                "training.alignment_weight is for networks with attention, and seq2seq has none."
+            )
         if initial is None:
             self.from_scratch(self.preset or self._fitting_presets()[0], 1000, 1000, 1000)
             self.vocabulary_size(self.preset or "tiny", 1000)
@@ -79,11 +82,8 @@ class Planner:
         )
 
     def tokens_in_time(self, network: NetworkConfig, vocabulary: int) -> float:
-        return (
-            (self.budget.seconds or math.inf)
-            * self.operations_per_second
-            / (6 * weights_used(network, vocabulary))
-        )
+        speed = self.operations_per_second * (1 if network.arch == "transformer" else _RECURRENT_SPEED)
+        return (self.budget.seconds or math.inf) * speed / (6 * weights_used(network, vocabulary))
 
     def copy_share(self, pairs: int, adapting: bool) -> float:
         share = 0.2 if pairs >= _COPYING_NEEDS_PAIRS and not adapting else 0
@@ -105,7 +105,7 @@ class Planner:
             batch_tokens=batch,
             candidates=candidates_for(vocabulary),
             copy_share=self.copy_share(pairs, adapting=False),
-            alignment_weight=0.15 if self.arch == "transformer" else 0,
+            alignment_weight=0 if self.arch == "seq2seq" else 0.15,
             alignment_tokens=math.ceil(min(0.2 * tokens, 1_500_000)),
         )
         return Recipe(network=self.network(preset, dropout=dropout), training=training)

@@ -30,18 +30,12 @@ class BareTranslator:
         return len(self.source_ids(sentence)) <= self.model.config.max_source_tokens
 
     def translate(
-        self,
-        sentences: Sequence[str],
-        search: Search,
-        attention: bool = False,
-        prefixes: Sequence[Ids] | None = None,
+        self, sentences: Sequence[str], search: Search, attention: bool = False
     ) -> list[list[Draft]]:
-        sources = [self.source_ids(sentence) for sentence in sentences]
+        found = self.engine.search([self.source_ids(sentence) for sentence in sentences], search, attention)
         return [
             [Draft(sentence, self.model.target.decode(one.ids), one) for one in best]
-            for sentence, best in zip(
-                sentences, self.engine.search(sources, search, attention, prefixes), strict=True
-            )
+            for sentence, best in zip(sentences, found, strict=True)
         ]
 
     def attended(self, drafts: Sequence[Draft]) -> list[Draft]:
