@@ -73,9 +73,8 @@ class Recurrent(Network):
         )
         self.decoder_cell = cell(width, state_width)
         self.C = nn.Linear(2 * width, cell.gates * state_width, bias=False)  # The context, into the cell.
-        self.readout = nn.Sequential(
-            nn.Linear(state_width + 3 * width, width), nn.Tanh(), nn.LayerNorm(width)
-        )
+        # A norm where the paper has a maxout. A tanh here saturates, and learns much more slowly.
+        self.readout = nn.Sequential(nn.Linear(state_width + 3 * width, width), nn.LayerNorm(width))
 
         sides = ("encoder", "decoder") if config.self_attention == "both" else (config.self_attention,)
         self.encoder_attention = SelfAttention(2 * width, config.heads) if "encoder" in sides else None
