@@ -56,8 +56,21 @@ def test_words_dropped_after_a_stand_in_are_recovered_or_reported():
     beam = ["Le chat voit X1.", "Le chat voit X1 ici vite."]
     source = "The cat sees {a} here now."
     assert scripted(lambda text: beam).translate(source) == "Le chat voit {a} ici vite."
-    stops = scripted(lambda text: word_for_word(text).replace(" ici vite", ""))
-    assert one(stops, source).translation != "Le chat voit {a}." or kinds(one(stops, source)) == ["length"]
+    stops = one(scripted(lambda text: word_for_word(text).replace(" ici", "").replace(" vite", "")), source)
+    assert (stops.translation, kinds(stops)) == ("Le chat voit {a}.", ["length"])
+
+
+def test_one_word_dropped_after_a_number_counts_too():
+    beam = ["Le chat voit 16.", "Le chat voit 16 fichiers."]
+    assert scripted({"The cat sees 16 files.": beam}).translate("The cat sees 16 files.") == beam[1]
+
+
+def test_a_piece_that_is_tacked_on_is_repaired_or_reported():
+    source = "The 16 sees the cat here now."
+    tacked_on, sound = "Le chat voit le chien ici 16.", "Le 16 voit le chat ici vite."
+    assert scripted({source: [tacked_on, sound]}).translate(source) == sound
+    result = one(scripted(lambda text: tacked_on), source)
+    assert (result.translation, kinds(result)) == (tacked_on, ["placement"])
 
 
 def test_a_stand_in_may_come_last_if_the_words_after_it_were_translated():

@@ -1,16 +1,16 @@
 """Checking a hypothesis against its source: its pieces, its length, and whether it runs in circles."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import pairwise, product
 from unicodedata import east_asian_width
 
 from dragoman.alignment.links import Span
 from dragoman.text.missing_letters import HOLE, filled
 from dragoman.text.numbers import find_number, runs_on
 from dragoman.text.repetition import is_runaway
-from dragoman.text.rewriting import overlap
+from dragoman.text.rewriting import blanked, overlap
 from dragoman.text.subwords import surfaces
 from dragoman.translation.bare import BareTranslator, Draft
 from dragoman.translation.sentence import TERM, Fault
@@ -18,6 +18,7 @@ from dragoman.translation.views import Slot, View
 
 TOO_SHORT = Fault("length", "The translation is much shorter than its source: a part may be missing.")
 CUT_OFF = Fault("length", "The last words of the source seem to be missing from the translation.")
+ADRIFT = Fault("placement", "The last piece of the translation stands apart from its words. Check its place.")
 TOO_LONG = Fault("length", "The translation is much longer than its source: a part may be made up.")
 UNFINISHED = Fault("length", "The translation ran into the length limit.")
 REPETITION = Fault("repetition", "The translation repeats itself.")
@@ -26,6 +27,7 @@ ADDED_NUMBER = Fault("number", "The translation has a number that is not in its 
 UNKNOWN = Fault("unknown", "The model could not spell a character of the translation, which is left out.")
 REORDERED = Fault("order", "Placeholders or tags whose order matters have changed places. Check them.")
 
+_NEAR_WORDS = 3
 _LABEL = re.compile(r"(?<![A-Za-z])(?:[XYZ]+\d[\dXYZ]*[a-z]{0,3}|[xyz]\d+\b)")
 _LONG_NUMBER = re.compile(r"\d{3,}(?<!00)(?!\d)")  # A round one may well stand for a number in words.
 _LOWER_CASE_WORD = re.compile(r"\b[a-z]+\b")
@@ -53,7 +55,7 @@ class Candidate:
     @property
     def badness(self) -> int:
         """0 if all is well. A lost piece can be put back, while lost words cannot."""
-        whole = sum(1 if fault in (UNKNOWN, ADDED_NUMBER) else 5 for fault in self.faults)
+        whole = sum(1 if fault in (UNKNOWN, ADDED_NUMBER, ADRIFT) else 5 for fault in self.faults)
         return whole + 2 * len(self.lost) + len(self.strays)
 
 
@@ -68,8 +70,8 @@ def check(view: View, draft: Draft, bare: BareTranslator, pieces_only: bool = Fa
     else:
         candidate.faults += _faults(view.shown.text, candidate.draft, bare)
         candidate.faults += [REORDERED] * _is_reordered(candidate)
-        if view.slots and not candidate.badness and _is_cut_off(candidate, bare):
-            candidate.faults.append(CUT_OFF)
+        if view.slots and not candidate.badness:
+            candidate.faults += _faults_of_last_piece(candidate, bare)
     return candidate
 
 
@@ -171,18 +173,34 @@ def _is_reordered(candidate: Candidate) -> bool:
     )
 
 
-def _is_cut_off(candidate: Candidate, bare: BareTranslator) -> bool:
-    """A model may take a stand-in for the end. Word order may also put it last, so the links decide."""
+def _faults_of_last_piece(candidate: Candidate, bare: BareTranslator) -> list[Fault]:
+    """A model may stop at a piece, or tack it on. Word order may also put it last, so the links decide."""
     view, draft = candidate.view, candidate.draft
-    slot, (_, end) = max(candidate.found.items(), key=lambda found: found[1])
-    if not slot.masked or bare.model.heads is None or any(map(str.isalnum, draft.text[end:])):
-        return False
-    following = [word.span() for word in _WORD.finditer(draft.source, view.shown.forward(slot.span)[1])]
-    if len(following) < 2:
-        return False
+    slot, (start, end) = max(candidate.found.items(), key=lambda found: found[1])
+    is_plain_term = not slot.masked and view.pieces(slot)[0].kind == TERM
+    if is_plain_term or bare.model.heads is None or any(map(str.isalnum, draft.text[end:])):
+        return []
+    words = _words(draft.source, [view.shown.forward(one.span) for one in view.slots])
+    following = [word for word in words if word[0] >= view.shown.forward(slot.span)[1]]
+    if not following:
+        return []
     links = bare.links(bare.attended([draft])[0])
-    worded = (link.source for link in links if draft.text[slice(*link.target)].isalpha())
-    return not any(overlap(source, word) for source in worded for word in following)
+
+    def are_linked(sources: list[Span], targets: list[Span]) -> bool:
+        return any(
+            overlap(link.source, source) and overlap(link.target, target)
+            for link, source, target in product(links, sources, targets)
+        )
+
+    written = _words(draft.text[:start], candidate.found.values())
+    if not are_linked(following[-2:], written):
+        return [CUT_OFF]
+    neighbours = [*words[: -len(following)][-1:], following[0]]
+    return [ADRIFT] * (len(following) > 1 and not are_linked(neighbours, written[-_NEAR_WORDS:]))
+
+
+def _words(text: str, pieces: Iterable[Span]) -> list[Span]:
+    return [word.span() for word in _WORD.finditer(blanked(text, pieces, " "))]
 
 
 def _is_copied(source: str, text: str) -> bool:
