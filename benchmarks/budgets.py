@@ -16,7 +16,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--corpora", nargs="+", choices=TARGETS, default=list(TARGETS))
-    parser.add_argument("--times", nargs="+", default=["1m", "2m", "5m"], help="from short to long")
+    parser.add_argument("--times", nargs="+", default=["30s", "90s", "5m"], help="from short to long")
     parser.add_argument("--threads", type=int)
     options = parser.parse_args()
     precision, rate = matrix_product_rate()

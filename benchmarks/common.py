@@ -6,7 +6,6 @@ import platform
 import statistics
 import subprocess
 import sys
-import time
 import venv
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -20,6 +19,14 @@ from dragoman.machine import usable_cores
 RUNS = Path(__file__).parent / "runs"
 TORCH = "torch==2.13.0"
 DRAGOMAN = [sys.executable, "-m", "dragoman"]
+# A process's peak memory counts its parent's, so each command is started from this small one.
+_STOPWATCH = """
+import os, sys, time
+started = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("", time.perf_counter() - started, usage.ru_maxrss, end="")
+sys.exit(status != 0)
+"""
 
 
 def machine():
@@ -88,23 +95,18 @@ def measured(*command, environment=None, log=None, stdin=None):
     """Run a command, and give its output, wall-clock time and peak memory. `log` takes its messages."""
     environment = os.environ | {name: str(value) for name, value in (environment or {}).items()}
     with ExitStack() as stack:
-        streams = {
-            "stdin": stack.enter_context(Path(stdin or os.devnull).open()),
-            "stderr": stack.enter_context(log.open("w")) if log else None,
-            "stdout": subprocess.PIPE,
-        }
-        started = time.perf_counter()
-        process = stack.enter_context(
-            subprocess.Popen(list(map(str, command)), text=True, env=environment, **streams)
+        done = subprocess.run(
+            [sys.executable, "-IS", "-c", _STOPWATCH, *map(str, command)],
+            stdin=stack.enter_context(Path(stdin or os.devnull).open()),
+            stdout=subprocess.PIPE,
+            stderr=stack.enter_context(log.open("w")) if log else None,
+            env=environment,
+            text=True,
         )
-        out = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
+    if done.returncode:
         raise RuntimeError(f"{' '.join(map(str, command))} failed." + (f" See {log}." if log else ""))
-    return Run(
-        out, time.perf_counter() - started, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    )
+    out, seconds, memory = done.stdout.rsplit(" ", 2)
+    return Run(out, float(seconds), int(memory) / (1e6 if sys.platform == "darwin" else 1e3))
 
 
 def peer_environment(name, *requirements):

@@ -27,7 +27,8 @@ MARKED = re.compile("⟦(.*?)⟧")
 PREPOSITION = re.compile(r"\b(à|de|dans|sur|par|pour|en|avec|vers) $", re.IGNORECASE)
 MOST_DRIFT = 0.5  # Of the line's words.
 GLOSSARY_TERMS = 200
-CHUNK = 250  # Lines. The two settings take turns, so that a change in the machine's load falls on both.
+# The two settings take turns, so that a change in the machine's load falls on both.
+CHUNK = 1024  # Lines: as many as the translator takes at a time from a file.
 
 
 def piece_pattern(piece: str) -> str:

@@ -18,15 +18,14 @@ from dragoman.machine import usable_cores
 
 RESULTS = RUNS / "training"
 OWN_RUNS = {  # The architecture and precision, then seconds and repeats. fp32 is forced where bf16 is native.
-    "Dragoman": ("transformer", "auto", {30: 1, 60: 3, 120: 1, 300: 1}),
+    "Dragoman": ("transformer", "auto", {60: 2, 120: 1, 300: 1}),
     "Dragoman, Bahdanau": ("bahdanau", "auto", {300: 1}),
-    "Dragoman, fp32": ("transformer", "fp32", {60: 1, 300: 1}),
-    "Dragoman, Bahdanau, fp32": ("bahdanau", "fp32", {300: 1}),
+    "Dragoman, fp32": ("transformer", "fp32", {60: 1}),
 }
-PEER_SECONDS = {Eole: (60, 300, 1200), JoeyNMT: (60, 300)}
+PEER_SECONDS = {Eole: (60, 1200), JoeyNMT: (60,)}
 STYLES = {
     "Dragoman": ("#0072b2", "o-"),
-    "Dragoman, fp32": ("#56b4e9", "o--"),
+    "Dragoman, fp32": ("#56b4e9", "v"),
     "Dragoman, Bahdanau": ("#cc79a7", "D"),
     "Eole": ("#d55e00", "s-"),
     "JoeyNMT": ("#009e73", "^-"),
@@ -119,7 +118,7 @@ def draw(runs, caption, path):
     for system, (colour, line) in STYLES.items():
         if points := curve(runs, system):
             axes.plot(*zip(*points, strict=True), line, color=colour, label=system)
-    axes.set_xticks([30, 60, 120, 300, 600, 1200], ["30 s", "1 min", "2 min", "5 min", "10 min", "20 min"])
+    axes.set_xticks([60, 120, 300, 600, 1200], ["1 min", "2 min", "5 min", "10 min", "20 min"])
     axes.minorticks_off()
     axes.set_ylim(0)
     axes.set_title(caption, loc="left", fontsize=10)
@@ -162,11 +161,10 @@ def main():
         print(f"Eole's last BLEU, {bleu:.1f}, takes {reached:.0f} s: {longest / reached:.1f} times sooner.")
     else:
         print(f"No run of Dragoman reaches Eole's last BLEU, {bleu:.1f}.")
-    for seconds in PEER_SECONDS[Eole][1:]:
-        setup = eole.setup_for(seconds, usable_cores())
-        own = at_equal_size(setup, corpus)["tokens_per_second"]
-        ratio = own / median(runs["Eole", seconds], "tokens_per_second")
-        print(f"At Eole's size {setup.shape}: {own:,.0f} tokens/s, {ratio:.1f} times Eole's.")
+    setup = eole.setup_for(seconds := PEER_SECONDS[Eole][-1], usable_cores())
+    own = at_equal_size(setup, corpus)["tokens_per_second"]
+    ratio = own / median(runs["Eole", seconds], "tokens_per_second")
+    print(f"At Eole's size {setup.shape}: {own:,.0f} tokens/s, {ratio:.1f} times Eole's.")
     for (name, seconds), group in runs.items():
         if name in OWN_RUNS:
             share = median(group, "operations_per_second") / rates.get(OWN_RUNS[name][1], rates[native])

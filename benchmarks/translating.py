@@ -33,12 +33,13 @@ from dragoman.models.loading import load_model
 RESULTS = RUNS / "translating"
 PEERS = Path(__file__).parent / "translating_peers.py"
 T5 = "google-t5/t5-small"
-REPEATS, ENOUGH_SECONDS = 3, 75  # A slow command is repeated less often.
-LATENCY_LINES = 21
+REPEATS, ENOUGH_SECONDS = 3, 30  # A slow command is repeated less often.
+LATENCY_LINES = 11
 OWN_LATENCY = (
     "import sys, dragoman; sys.path.insert(0, sys.argv[1]); from translating_peers import latencies;"
     "translator = dragoman.Translator.load(sys.argv[2], 'en', 'fr', engine=sys.argv[3]);"
-    "print(latencies(lambda lines: list(translator.translate_detailed(lines)), sys.stdin.read().splitlines()))"
+    "lines = sys.stdin.read().splitlines();"
+    "print(latencies(lambda one: list(translator.translate_detailed(one)), lines))"
 )
 
 
@@ -132,7 +133,7 @@ def compare(title, home, commands, lines, references):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="holds newstest/ and multi30k/")
-    parser.add_argument("--every", type=int, default=6, help="take every nth line of newstest/test")
+    parser.add_argument("--every", type=int, default=12, help="take every nth line of newstest/test")
     options = parser.parse_args()
     precision, rate = matrix_product_rate()
     print(f"{machine()}; {precision} matrix products at {rate / 1e9:.0f} GFLOP/s\n", flush=True)

@@ -24,6 +24,11 @@ def test_headers(read, header):
     assert read("c.csv", f"{header}\n{THREE}") == PAIRS
 
 
+def test_a_header_counts_even_if_nothing_under_it_looks_like_a_sentence(read):
+    pairs = [("room1", "salle1"), ("room2", "salle2")]
+    assert read("c.tsv", "en\tfr\nroom1\tsalle1\nroom2\tsalle2\n", None, None) == pairs
+
+
 @pytest.mark.parametrize("first", ["No\tNon", "Go.\tVa !", "French\tFrançais", "Source\tSource", "Hi\tSalut"])
 @pytest.mark.parametrize("languages", [("en", "fr"), (None, None)])
 def test_a_first_pair_is_not_taken_for_a_header(read, first, languages):

@@ -66,9 +66,8 @@ class Lexicon:
             -_DIAGONAL_PULL * np.abs(across[:, None, :] - down[:, :, None])
         )
         together *= pairs.source_mask[:, None, :] & pairs.target_mask[:, :, None]
-        return together / self._source_counts[pairs.source][:, None, :], together / self._target_counts[
-            pairs.target
-        ][:, :, None]
+        sources, targets = self._source_counts[pairs.source], self._target_counts[pairs.target]
+        return together / sources[:, None, :], together / targets[:, :, None]
 
 
 def _agreed(forward: np.ndarray, backward: np.ndarray) -> np.ndarray:

@@ -78,10 +78,11 @@ def _labels(row: Row, below: Sequence[Row], request: Request) -> list[Label]:
     """A column "id" is not Indonesian, nor "No" Norwegian, unless there are sentences under it."""
     labels = [read_label(cell, request) for cell in row.cells]
     has_spare = sum(any(label) for label in labels) > 2
+    has_prose = any(_is_prose(_column(below, place)) for place in range(min(len(labels), _MAX_LABELS)))
     for place, label in enumerate(labels):
         if label.language and not _is_requested(label.language, request):
             is_id = has_spare and row.cells[place].strip().lower() == "id"
-            if is_id or (below and not _is_prose(_column(below, place))):
+            if is_id or (has_prose and not _is_prose(_column(below, place))):
                 labels[place] = Label()
     return labels
 

@@ -16,7 +16,7 @@ from dragoman.corpus.parallel import (
     sides_of_stem,
 )
 from dragoman.corpus.parts import Part, Request
-from dragoman.errors import DragomanError, suggestion
+from dragoman.errors import DragomanError, cannot_read, suggestion
 
 
 @dataclass
@@ -33,7 +33,7 @@ def discover(paths: Sequence[Path], request: Request) -> list[Found]:
         try:
             item = _identify(path, request)
         except OSError as error:
-            raise DragomanError(f"Cannot read {path}: {(error.strerror or str(error)).lower()}.") from error
+            raise cannot_read(path, error) from error
         if isinstance(item, list):
             slots += item
         elif (group := _group_for(item, slots)) is not None:

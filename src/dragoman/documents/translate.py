@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any
 
-from dragoman.errors import DragomanError, suggestion
+from dragoman.errors import DragomanError, cannot_read, suggestion
 from dragoman.files import StrPath, check_output_file, write_atomically
 
 if TYPE_CHECKING:
@@ -144,7 +144,7 @@ def read_document(path: StrPath) -> bytes:
         with Path(path).open("rb") as file:
             return file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise DragomanError(f"Cannot read {path}: {(error.strerror or str(error)).lower()}.") from error
+        raise cannot_read(path, error) from error
 
 
 def _named_format(name: str) -> str:

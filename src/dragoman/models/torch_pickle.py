@@ -68,9 +68,8 @@ def read_torch_file(path: Path) -> dict[str, np.ndarray]:
 
 def from_bytes(data: bytes, storage_type: str) -> np.ndarray:
     array = np.frombuffer(data, _NUMPY_TYPES[storage_type])
-    return (
-        (array.astype("<u4") << 16).view("<f4") if storage_type == "BF16" else array
-    )  # The top half of a float32.
+    # A bf16 number is the top half of a float32.
+    return (array.astype("<u4") << 16).view("<f4") if storage_type == "BF16" else array
 
 
 def _read_zip(file: IO[bytes], name: str, size: int) -> tuple[dict[str, Any], dict[str, np.ndarray]]:

@@ -13,7 +13,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-from dragoman.errors import DragomanError
+from dragoman.errors import DragomanError, cannot_read
 from dragoman.text.code_pages import likely_code_pages
 
 MAX_LINE_LENGTH = 1_000_000
@@ -59,7 +59,7 @@ def open_input(path: Path) -> IO[bytes]:
     try:
         return path.open("rb")
     except OSError as error:
-        raise DragomanError(f"Cannot read {path}: {(error.strerror or str(error)).lower()}.") from error
+        raise cannot_read(path, error) from error
 
 
 def read_chunks(file: IO[bytes], name: str) -> Iterator[bytes]:

@@ -56,9 +56,8 @@ def _decoded(decoder: codecs.IncrementalDecoder, block: bytes) -> tuple[str, str
         text = decoder.decode(block[: max(0, len(block) - len(error.object) + error.start)])
         fault = f"not valid {error.encoding.upper()}. Name the encoding with --encoding."
     if "\0" in text:
-        return text.partition("\0")[
-            0
-        ], "this is binary data, not text. If it is UTF-16, say so with --encoding."
+        text = text.partition("\0")[0]
+        fault = "this is binary data, not text. If it is UTF-16, say so with --encoding."
     return text, fault
 
 

@@ -15,9 +15,8 @@ from dragoman.training.spool import TextPair
 log = logging.getLogger(__name__)
 
 _MOST_NEW_PIECES = 4000
-_LEAST_USES = (
-    5  # A piece seen less often cannot be learnt. Single characters are exempt if nothing else spells them.
-)
+# A piece seen less often cannot be learnt. Single characters are exempt if nothing else spells them.
+_LEAST_USES = 5
 
 
 def extended_vocabularies(model: Model, sample: Sequence[TextPair]) -> tuple[Vocabulary, Vocabulary]:

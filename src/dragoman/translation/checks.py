@@ -1,16 +1,16 @@
 """Checking a hypothesis against its source: its pieces, its length, and whether it runs in circles."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import pairwise, product
+from itertools import pairwise
 from unicodedata import east_asian_width
 
 from dragoman.alignment.links import Span
 from dragoman.text.missing_letters import HOLE, filled
 from dragoman.text.numbers import find_number, runs_on
 from dragoman.text.repetition import is_runaway
-from dragoman.text.rewriting import blanked, overlap
+from dragoman.text.rewriting import overlap
 from dragoman.text.subwords import surfaces
 from dragoman.translation.bare import BareTranslator, Draft
 from dragoman.translation.sentence import TERM, Fault
@@ -27,11 +27,9 @@ ADDED_NUMBER = Fault("number", "The translation has a number that is not in its 
 UNKNOWN = Fault("unknown", "The model could not spell a character of the translation, which is left out.")
 REORDERED = Fault("order", "Placeholders or tags whose order matters have changed places. Check them.")
 
-_NEAR_WORDS = 3
 _LABEL = re.compile(r"(?<![A-Za-z])(?:[XYZ]+\d[\dXYZ]*[a-z]{0,3}|[xyz]\d+\b)")
 _LONG_NUMBER = re.compile(r"\d{3,}(?<!00)(?!\d)")  # A round one may well stand for a number in words.
 _LOWER_CASE_WORD = re.compile(r"\b[a-z]+\b")
-_WORD = re.compile(r"\b[^\W\d_]{2,}\b")
 _ORDERED = re.compile(r"%[^($%]*[a-zA-Z@]|\{(?:[:!].*)?\}")
 _OTHER_SCRIPT = re.compile("[^\x00-\u052f\u1e00-\u2bff]")  # Than Latin, Greek and Cyrillic.
 
@@ -70,8 +68,6 @@ def check(view: View, draft: Draft, bare: BareTranslator, pieces_only: bool = Fa
     else:
         candidate.faults += _faults(view.shown.text, candidate.draft, bare)
         candidate.faults += [REORDERED] * _is_reordered(candidate)
-        if view.slots and not candidate.badness:
-            candidate.faults += _faults_of_last_piece(candidate, bare)
     return candidate
 
 
@@ -171,36 +167,6 @@ def _is_reordered(candidate: Candidate) -> bool:
         and not text[here[1] : there[0]].strip()
         for (first, here), (second, there) in pairwise(tags)
     )
-
-
-def _faults_of_last_piece(candidate: Candidate, bare: BareTranslator) -> list[Fault]:
-    """A model may stop at a piece, or tack it on. Word order may also put it last, so the links decide."""
-    view, draft = candidate.view, candidate.draft
-    slot, (start, end) = max(candidate.found.items(), key=lambda found: found[1])
-    is_plain_term = not slot.masked and view.pieces(slot)[0].kind == TERM
-    if is_plain_term or bare.model.heads is None or any(map(str.isalnum, draft.text[end:])):
-        return []
-    words = _words(draft.source, [view.shown.forward(one.span) for one in view.slots])
-    following = [word for word in words if word[0] >= view.shown.forward(slot.span)[1]]
-    if not following:
-        return []
-    links = bare.links(bare.attended([draft])[0])
-
-    def are_linked(sources: list[Span], targets: list[Span]) -> bool:
-        return any(
-            overlap(link.source, source) and overlap(link.target, target)
-            for link, source, target in product(links, sources, targets)
-        )
-
-    written = _words(draft.text[:start], candidate.found.values())
-    if not are_linked(following[-2:], written):
-        return [CUT_OFF]
-    neighbours = [*words[: -len(following)][-1:], following[0]]
-    return [ADRIFT] * (len(following) > 1 and not are_linked(neighbours, written[-_NEAR_WORDS:]))
-
-
-def _words(text: str, pieces: Iterable[Span]) -> list[Span]:
-    return [word.span() for word in _WORD.finditer(blanked(text, pieces, " "))]
 
 
 def _is_copied(source: str, text: str) -> bool:

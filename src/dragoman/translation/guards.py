@@ -17,6 +17,7 @@ from dragoman.text.clauses import clause_boundary
 from dragoman.text.rewriting import Edit, Rewrite, trimmed
 from dragoman.translation.bare import BareTranslator, Draft
 from dragoman.translation.checks import UNFINISHED, UNKNOWN, Candidate, check
+from dragoman.translation.endings import faults_of_ending, has_doubtful_ending
 from dragoman.translation.restoring import needs_links, restore, without_model
 from dragoman.translation.sentence import (
     FOREIGN,
@@ -98,9 +99,11 @@ class Guards:
         is_checked = not self._raw or any(view.slots for _, view in views)
         search = replace(self._search, beam=beam, n_best=beam if is_checked else self._search.n_best)
         found = self._bare.translate([view.shown.text for _, view in views], search, self._align)
-        for (case, view), drafts in zip(views, found, strict=True):
+        checked = [list(self._checked(view, drafts)) for (_, view), drafts in zip(views, found, strict=True)]
+        self._check_endings([one for candidates in checked for one in candidates if self._is_doubtful(one)])
+        for (case, view), candidates in zip(views, checked, strict=True):
             case.tried.add((view.shown.text, beam))
-            case.candidates += self._checked(view, drafts)
+            case.candidates += candidates
             case.candidates.sort(key=lambda candidate: candidate.badness)
 
     def _checked(self, view: View, drafts: list[Draft]) -> Iterator[Candidate]:
@@ -108,9 +111,17 @@ class Guards:
         wanted = self._search.n_best
         for draft in drafts:
             yield (candidate := check(view, draft, self._bare, self._raw))
-            wanted -= not candidate.badness
+            wanted -= not (candidate.badness or self._is_doubtful(candidate))
             if not wanted:
                 return
+
+    def _is_doubtful(self, candidate: Candidate) -> bool:
+        return not self._raw and self._bare.model.heads is not None and has_doubtful_ending(candidate)
+
+    def _check_endings(self, doubtful: list[Candidate]) -> None:
+        """All at once, since leading the model through one sentence leaves the other cores idle."""
+        for one, draft in zip(doubtful, self._bare.attended([one.draft for one in doubtful]), strict=True):
+            one.faults += faults_of_ending(one, self._bare.links(draft))
 
     def _is_worth_trying(self, case: _Case, view: View, beam: int) -> bool:
         text = view.shown.text
