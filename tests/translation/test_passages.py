@@ -115,9 +115,9 @@ def test_links_are_in_the_original_and_the_final_text():
 
 @pytest.mark.parametrize("raw", [False, True])
 def test_kept_spans_are_found_even_where_the_model_turns_them_round(raw):
-    translator = scripted({"X1 sees X2 here": "X2 est vu ici de X1"})
+    translator = scripted({"X1 sees X2 here": "X2 vu ici par X1"})
     result = one(translator, Passage("\ufffc sees the. Cat\n here", ((0, 1), (7, 16))), raw=raw)
-    assert result.translation == "the. Cat\n est vu ici de \ufffc"
+    assert result.translation == "the. Cat\n vu ici par \ufffc"
     assert result.kept == ((24, 25), (0, 9))
 
 

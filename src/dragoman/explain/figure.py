@@ -54,7 +54,7 @@ def _fonts(view: AlignmentView) -> Fonts:
 def _draw(view: AlignmentView, fonts: Fonts) -> Figure:
     rows, columns = view.words.shape
     cell = min(_CELL, _LONGEST_SIDE / max(rows, columns))
-    drawn = Figure(figsize=(columns * cell, rows * cell), layout="none")
+    drawn = Figure(figsize=(columns * cell, rows * cell))
     axes = drawn.add_axes((0, 0, 1, 1))
     mesh = _cells(axes, view, cell / _CELL)
     _labels(axes, view, fonts, 10 * cell / _CELL)

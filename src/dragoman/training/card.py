@@ -70,7 +70,8 @@ def write_metrics(folder: Path, history: list[Point]) -> None:
         folder / "metrics.jsonl", "".join(p.model_dump_json(exclude_none=True) + "\n" for p in history)
     )
     validated = [point for point in history if point.validation_loss is not None]
-    figure = Figure(figsize=(6.4, 3.8), layout="none")
+    figure = Figure(figsize=(6.4, 3.8))
+    figure.set_layout_engine("none")  # Whatever the caller's own style says.
     axes = figure.add_axes((0.1, 0.13, 0.87, 0.83), xlabel="Epochs", ylabel="Cross-entropy per token (nats)")
     axes.plot([p.epoch for p in history], [p.loss for p in history], color="#0072b2", label="Training")
     axes.plot(
