@@ -118,7 +118,7 @@ def test_kept_spans_are_found_even_where_the_model_turns_them_round(raw):
     translator = scripted({"X1 sees X2 here": "X2 vu ici par X1"})
     result = one(translator, Passage("\ufffc sees the. Cat\n here", ((0, 1), (7, 16))), raw=raw)
     assert result.translation == "the. Cat\n vu ici par \ufffc"
-    assert result.kept == ((24, 25), (0, 9))
+    assert result.kept == ((21, 22), (0, 9))
 
 
 def test_a_long_sentence_is_split_at_clauses_and_nothing_is_dropped():
