@@ -27,8 +27,8 @@ STYLES = {
     "Dragoman": ("#0072b2", "o-"),
     "Dragoman, fp32": ("#56b4e9", "v"),
     "Dragoman, Bahdanau": ("#cc79a7", "D"),
-    "Eole": ("#d55e00", "s-"),
-    "JoeyNMT": ("#009e73", "^-"),
+    "Eole": ("#d55e00", "s:"),
+    "JoeyNMT": ("#009e73", "^"),
 }
 
 
@@ -170,7 +170,7 @@ def main():
         if name in OWN_RUNS:
             share = median(group, "operations_per_second") / rates.get(OWN_RUNS[name][1], rates[native])
             print(f"{name}, {seconds} s ({group[0]['preset']}): arithmetic at {share:.0%} of the rate.")
-    draw(runs, f"Multi30k, English to French. {machine().rpartition(',')[0]}, {native}", options.plot)
+    draw(runs, f"Multi30k, English to French. {machine().rpartition(',')[0]}", options.plot)
 
 
 if __name__ == "__main__":
