@@ -218,7 +218,7 @@ class CopyingEngine:
     def __init__(self, model: Model) -> None:
         self.model = model
 
-    def search(self, sources, search, attention=False, prefix=()):
+    def search(self, sources, search, attention=False, prefix=(), beginnings=()):
         copies = (self.model.target.encode(self.model.source.decode(ids)) for ids in sources)
         return [[Hypothesis(ids, -1.0, True, None)] for ids in copies]
 

@@ -74,6 +74,19 @@ def test_greedy_search_is_equal_with_its_attention_and_prefix(engines, given):
         np.testing.assert_allclose(found.attention[:-1], expected.attention[:-1], atol=2e-3)
 
 
+@pytest.mark.parametrize("beam", [1, 3])
+def test_beginnings_of_any_length_share_a_batch(engines, beam):
+    plain, fast, sources, targets = engines
+    beginnings = [ids[:number] for number, ids in enumerate(targets)]
+    search, prefix = Search(beam, beam), targets[0][:1]
+    results = (engine.search(sources, search, True, prefix, beginnings) for engine in (plain, fast))
+    for begun, expected, found in zip(beginnings, *results, strict=True):
+        assert [one.ids[: len(begun)] for one in found] == [begun] * beam
+        assert all(len(one.attention) == len(one.ids) + 1 and one.score > -10 for one in found)
+        if beam == 1:
+            assert found[0].ids == expected[0].ids
+
+
 def test_int8_stays_close_on_trained_weights():
     model = load_model("starter")
     plain, fast = (

@@ -19,10 +19,17 @@ def network(request):
         yield random_network(tiny_config(request.param), SIZE)
 
 
-def search(network, sources, limit=6, prefix=(), **options):
+def search(network, sources, limit=6, prefix=(), beginnings=(), **options):
     limits = [limit] * len(sources)
     return beam_search(
-        network, sources, Search(**options), start=START, end=END, limits=limits, prefix=prefix
+        network,
+        sources,
+        Search(**options),
+        start=START,
+        end=END,
+        limits=limits,
+        prefix=prefix,
+        beginnings=beginnings,
     )
 
 
@@ -50,6 +57,18 @@ def test_the_searchs_score_equals_the_forced_score(network):
             [forced_score(network, source, one.ids) for one in best], abs=1e-4
         )
         assert len({tuple(one.ids) for one in best}) == 3
+
+
+@pytest.mark.parametrize("beginnings", [[[3, 1, 2], [], [2]], [[3, 1, 2], [1, 1], [2, 3]]])
+def test_each_sentence_has_a_beginning_of_its_own_which_costs_nothing(network, beginnings):
+    found = search(network, SOURCES, prefix=[2], beginnings=beginnings, beam=3, n_best=3)
+    for source, begun, best in zip(SOURCES, beginnings, found, strict=True):
+        assert len({tuple(one.ids) for one in best}) == 3
+        for one in best:
+            assert one.ids[: len(begun)] == begun
+            steps = log_probabilities(network, source, [2, *one.ids])[1:]
+            chosen = steps[range(len(steps)), [*one.ids, END]][len(begun) :]
+            assert one.score == pytest.approx(chosen.mean().item(), abs=1e-4)
 
 
 def test_batched_equals_alone(network):

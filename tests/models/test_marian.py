@@ -39,7 +39,7 @@ class Echo:
     def __init__(self, model):
         self.model, self.read = model, []
 
-    def search(self, sources, search, attention=False, prefix=()):
+    def search(self, sources, search, attention=False, prefix=(), beginnings=()):
         self.read += [number for ids in sources for number in ids]
         return [[Hypothesis(ids[:-1], -1.0)] for ids in sources]
 

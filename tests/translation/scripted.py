@@ -47,8 +47,9 @@ class ScriptedEngine:
         self.script, self.attends, self.seen = script, attends, []
         self.likes = ""
 
-    def search(self, sources, search, attention=False, prefix=()):
-        return [self._beam(ids, attention)[: search.n_best] for ids in sources]
+    def search(self, sources, search, attention=False, prefix=(), beginnings=()):
+        begun = zip(sources, beginnings or [[]] * len(sources), strict=True)
+        return [self._beam(ids, attention, beginning)[: search.n_best] for ids, beginning in begun]
 
     def score(self, sources, targets):
         return [np.array([-1.0 if self.likes in vocabulary().decode(ids) else -2.0]) for ids in targets]
@@ -57,11 +58,12 @@ class ScriptedEngine:
         assert self.attends
         return [self._attention(source, target) for source, target in zip(sources, targets, strict=True)]
 
-    def _beam(self, source, attention):
+    def _beam(self, source, attention, beginning):
         self.seen.append(sentence := vocabulary().decode(source))
         texts = self.script(sentence)
         texts = word_for_word(sentence) if texts is None else texts
         beam = [vocabulary().encode(text) for text in ([texts] if isinstance(texts, str) else texts)]
+        beam = [_going_on(beginning, ids) for ids in beam] if beginning else beam
         return [
             Hypothesis(
                 ids, -1.0 - rank, True, self._attention(source, ids) if attention and self.attends else None
@@ -72,6 +74,14 @@ class ScriptedEngine:
     def _attention(self, source, target):
         columns, rows = (np.array(_word_numbers(ids)) for ids in (source, [*target, vocabulary().end]))
         return (rows[:, None] == columns).astype(np.float32)
+
+
+def _going_on(beginning, ids):
+    """A beginning that leaves the script takes the place of as many of its words."""
+    if ids[: len(beginning)] == beginning:
+        return ids
+    count = len(vocabulary().decode(beginning).split())
+    return [*beginning, *vocabulary().encode(" ".join(vocabulary().decode(ids).split()[count:]))]
 
 
 def _word_numbers(ids):

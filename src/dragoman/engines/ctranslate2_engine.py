@@ -43,23 +43,28 @@ class CTranslate2Engine:
         search: Search,
         attention: bool = False,
         prefix: Sequence[int] = (),
+        beginnings: Sequence[Ids] = (),
     ) -> list[list[Hypothesis]]:
-        limits, given = list(map(length_limit, sources)), len(prefix)
+        given = [[*prefix, *ids] for ids in beginnings or [[]] * len(sources)]
+        limits = [len(ids) + length_limit(source) for ids, source in zip(given, sources, strict=True)]
         results = self._translate(
             sources,
-            [list(prefix)] * len(sources) if prefix else None,
-            [given + limit for limit in limits],
+            given if any(given) else None,
+            limits,
             beam_size=search.beam,
             # Leaving a prefix out of the lengths may change the order, so then the whole beam is needed.
-            num_hypotheses=search.beam if prefix else search.n_best,
+            num_hypotheses=search.beam if any(given) else search.n_best,
             length_penalty=search.length_penalty,
-            min_decoding_length=given + 1,
+            min_decoding_length=len(prefix) + 1,
             return_scores=True,
             return_attention=attention,
         )
         found = [
-            [self._hypothesis(result, rank, given, limit, search) for rank in range(len(result.hypotheses))]
-            for result, limit in zip(results, limits, strict=True)
+            [
+                self._hypothesis(result, rank, slice(len(prefix), limit), len(ids), search)
+                for rank in range(len(result.hypotheses))
+            ]
+            for result, ids, limit in zip(results, given, limits, strict=True)
         ]
         return [sorted(beam, key=lambda one: -one.score)[: search.n_best] for beam in found]
 
@@ -126,15 +131,15 @@ class CTranslate2Engine:
             pending.update(zip(batch, queued, strict=True))
         return [pending[index].result() for index in range(len(sources))]
 
-    def _hypothesis(self, result: Any, rank: int, given: int, limit: int, search: Search) -> Hypothesis:
-        """What follows the `given` tokens. CTranslate2 charges nothing for those, but counts their length."""
+    def _hypothesis(self, result: Any, rank: int, own: slice, given: int, search: Search) -> Hypothesis:
+        """The `own` tokens. CTranslate2 charges nothing for those that were `given`, but counts them."""
         length = len(result.hypotheses[rank])
         score = result.scores[rank] * (length / (length - given)) ** search.length_penalty
-        pieces = result.hypotheses[rank][given : given + limit]
+        pieces = result.hypotheses[rank][own]
         complete = pieces[-1] == END
         ids = self.model.target.ids(pieces[:-1] if complete else pieces)
         attention = None
         if result.attention:
-            rows = result.attention[rank][given : given + limit]
+            rows = result.attention[rank][own]
             attention = np.array(rows if complete else [*rows, rows[-1]], np.float32)
         return Hypothesis(ids, score, complete, attention)

@@ -17,9 +17,9 @@ class DirectedEngine:
     frame: Frame
 
     def search(
-        self, sources: Sequence[Ids], search: Search, attention: bool = False
+        self, sources: Sequence[Ids], search: Search, attention: bool = False, beginnings: Sequence[Ids] = ()
     ) -> list[list[Hypothesis]]:
-        return self.engine.search(sources, search, attention, self.frame.forced)
+        return self.engine.search(sources, search, attention, self.frame.forced, beginnings)
 
     def score(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
         found = self.engine.score(sources, [self.frame.target(ids) for ids in targets])

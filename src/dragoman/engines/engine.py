@@ -66,10 +66,13 @@ class Engine(Protocol):
         search: Search,
         attention: bool = False,
         prefix: Sequence[int] = (),
+        beginnings: Sequence[Ids] = (),
     ) -> list[list[Hypothesis]]:
         """The best hypotheses for each source, best first.
 
-        They go on from `prefix`, which is no part of their ids, scores or attention.
+        They go on from `prefix`, which is no part of their ids, scores or attention. `beginnings` has, for
+        each source, the tokens that its hypotheses must start with. These are in the ids and the attention,
+        but cost nothing and add no length, and a hypothesis may end right after them.
         """
 
     def score(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:

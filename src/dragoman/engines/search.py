@@ -21,15 +21,21 @@ def beam_search(
     end: int,
     limits: Sequence[int],
     prefix: Sequence[int] = (),
+    beginnings: Sequence[Ids] = (),
 ) -> list[list[Hypothesis]]:
+    """`limits` count the tokens that the search chooses, so neither the prefix nor a beginning."""
+    beginnings = beginnings or [[] for _ in sources]
     device = next(network.parameters()).device
     memory, state = network.encode(*pad(list(sources), device))
     finished: list[list[Hypothesis]] = [[] for _ in sources]
     sentences = list(range(len(sources)))  # Which source each of the B rows is.
-    given = torch.tensor([[start, *prefix]] * len(sources), device=device)
-    if prefix:  # It is read, not chosen, so it costs nothing. The search starts from its last token.
+    shared = min(map(len, beginnings))
+    given = torch.tensor([[start, *prefix, *ids[:shared]] for ids in beginnings], device=device)
+    if (
+        given.size(1) > 1
+    ):  # It is read, not chosen, so it costs nothing. The search starts from its last token.
         _, state, _ = network.decode(given[:, :-1], memory, state)
-    tokens = given[:, -1:]  # [B·K, length]
+    tokens = given[:, len(prefix) :]  # [B·K, length]
     totals = torch.zeros(len(sources), 1, device=device)  # [B, K] log-probabilities
 
     while sentences:
@@ -39,7 +45,10 @@ def beam_search(
         if length == 0:
             log_p[:, :, end] = -torch.inf  # A translation is never empty.
         for row, sentence in enumerate(sentences):
-            if length == limits[sentence]:
+            if length < len(beginnings[sentence]):  # The longer beginnings go on, for nothing.
+                log_p[row] = 0.0
+                _allow_only(log_p[row], beginnings[sentence][length])
+            elif length == len(beginnings[sentence]) + limits[sentence]:
                 _allow_only(log_p[row], end)
 
         # Twice the beam, so that a full beam goes on even if every hypothesis could end here.
@@ -47,8 +56,9 @@ def beam_search(
         ending = (choices == end) & totals.isfinite()
         for row, rank in ending[:, : search.beam].nonzero().tolist():
             ids, sentence = tokens[parents[row, rank], 1:].tolist(), sentences[row]
-            score = totals[row, rank].item() / (length + 1) ** search.length_penalty
-            finished[sentence].append(Hypothesis(ids, score, complete=length < limits[sentence]))
+            chosen = length - len(beginnings[sentence])
+            score = totals[row, rank].item() / (chosen + 1) ** search.length_penalty
+            finished[sentence].append(Hypothesis(ids, score, complete=chosen < limits[sentence]))
 
         totals, ranks = totals.masked_fill(ending, -torch.inf).topk(min(search.beam, totals.size(1)))
         parents, choices = parents.gather(1, ranks), choices.gather(1, ranks)

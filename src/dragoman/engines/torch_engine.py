@@ -65,15 +65,23 @@ class TorchEngine:
         search: Search,
         attention: bool = False,
         prefix: Sequence[int] = (),
+        beginnings: Sequence[Ids] = (),
     ) -> list[list[Hypothesis]]:
-        def run(batch: list[Ids], _: list[Ids]) -> list[list[Hypothesis]]:
+        def run(batch: list[Ids], begun: list[Ids]) -> list[list[Hypothesis]]:
             limits = list(map(length_limit, batch))
             start, end = self.frame.start, self.frame.end
             return beam_search(
-                self.network, batch, search, start=start, end=end, limits=limits, prefix=prefix
+                self.network,
+                batch,
+                search,
+                start=start,
+                end=end,
+                limits=limits,
+                prefix=prefix,
+                beginnings=begun,
             )
 
-        found = self._in_batches(run, sources, [[]] * len(sources), max(1, 256 // search.beam))
+        found = self._in_batches(run, sources, beginnings or [[]] * len(sources), max(1, 256 // search.beam))
         if not attention or self.model.heads is None:
             return found
         pairs = [(source, one.ids) for source, best in zip(sources, found, strict=True) for one in best]

@@ -32,10 +32,15 @@ class BareTranslator:
         return len(self.source_ids(sentence)) <= self.model.config.max_source_tokens
 
     def translate(
-        self, sentences: Sequence[str], search: Search, attention: bool = False
+        self,
+        sentences: Sequence[str],
+        search: Search,
+        attention: bool = False,
+        beginnings: Sequence[Ids] = (),
     ) -> list[list[Draft]]:
+        """`beginnings` has, for each sentence, the target tokens that its drafts must start with."""
         found = self._directed.search(
-            [self.source_ids(sentence) for sentence in sentences], search, attention
+            [self.source_ids(sentence) for sentence in sentences], search, attention, beginnings
         )
         return [
             [Draft(sentence, self.model.target.decode(one.ids), one) for one in best]
