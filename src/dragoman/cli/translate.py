@@ -1,25 +1,21 @@
 """`dragoman translate`"""
 
-import json
-import logging
 import sys
-from collections.abc import Iterable
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, BinaryIO
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from dragoman.cli.options import MODEL_HELP, Beam, Encoding, Engine, From, Json, Raw, Threads, To, only_one
-from dragoman.cli.progress import progress_bar
+from dragoman.cli.translate_files import translated_document
+from dragoman.cli.translate_lines import check_is_lines, line_groups, write_lines
 from dragoman.errors import DragomanError
 from dragoman.files import atomic_file, check_output_file
 from dragoman.translation.options import Options
 
 if TYPE_CHECKING:
     from dragoman.translator import Translator
-
-log = logging.getLogger(__name__)
 
 
 def translate(
@@ -74,7 +70,7 @@ def translate(
     as_json = as_json or align
     by_line = as_json or n_best > 1 or not (input_file or document_format)
     if by_line:
-        _check_is_lines(input_file, document_format)
+        check_is_lines(input_file, document_format)
     if by_line and output:
         from dragoman.documents.output_name import check_output_name
 
@@ -85,10 +81,10 @@ def translate(
     _check_request(translator, options, output)
     with atomic_file(output) if output else nullcontext(sys.stdout.buffer) as out:
         if by_line:
-            groups = _line_groups(texts, input_file, encoding)
-            _write_lines(translator, groups, out, as_json, options)
+            groups = line_groups(texts, input_file, encoding)
+            write_lines(translator, groups, out, as_json, options)
         else:
-            out.write(_document(translator, input_file, output, document_format, encoding, options))
+            out.write(translated_document(translator, input_file, output, document_format, encoding, options))
         out.flush()
 
 
@@ -99,72 +95,3 @@ def _check_request(translator: "Translator", options: Options, output: Path | No
     inputs = translator.files_read(options)
     if output:
         check_output_file(output, inputs)
-
-
-def _check_is_lines(path: Path | None, document_format: str | None) -> None:
-    if path and not document_format:
-        from dragoman.documents.formats.registry import detect_format
-
-        document_format = detect_format(path.name, b"")
-    if document_format not in (None, "lines"):
-        raise DragomanError(
-            f"--json, --align and --n-best are for lines of text, not for {document_format} documents."
-        )
-
-
-def _line_groups(texts: list[str] | None, path: Path | None, encoding: str | None) -> Iterable[Iterable[str]]:
-    if texts:
-        return [texts]
-    if path:
-        from dragoman.text.decoding import read_lines
-
-        return [read_lines(path, encoding)]
-    from dragoman.text.streaming import arriving_lines
-
-    return arriving_lines(sys.stdin.buffer, "standard input", encoding)
-
-
-def _write_lines(
-    translator: "Translator", groups: Iterable[Iterable[str]], out: BinaryIO, as_json: bool, options: Options
-) -> None:
-    number = 0
-    for group in groups:
-        for result in translator.translate_with(group, options):
-            number += 1
-            for problem in result.warnings:
-                _warn(f"line {number}: {problem.message}")
-            best = [result.translation, *(other.translation for other in result.alternatives)]
-            line = json.dumps(result.to_json(), ensure_ascii=False) if as_json else "\t".join(best)
-            out.write(f"{line}\n".encode())
-        out.flush()
-
-
-def _warn(warning: str) -> None:
-    from dragoman.translation.guards.screening import advised_source
-
-    language = advised_source(warning)
-    log.warning("%s", f"{warning} Give --from {language}." if language else warning)
-
-
-def _document(
-    translator: "Translator",
-    path: Path | None,
-    output: Path | None,
-    format: str | None,
-    encoding: str | None,
-    options: Options,
-) -> bytes:
-    from dragoman.documents.document import Original
-    from dragoman.documents.formats.registry import MAX_BYTES, detect_format
-    from dragoman.documents.output_name import check_output_name
-    from dragoman.documents.translate import read_file, translate_document
-
-    data = read_file(path) if path else sys.stdin.buffer.read(MAX_BYTES + 1)
-    original = Original(data, str(path or "standard input"), format, encoding)
-    if output:
-        check_output_name(output, format or detect_format(original.name, data), original.name)
-    with progress_bar("Translating") as progress:
-        translated = translate_document(translator, original, options, progress)
-    for warning in translated.warnings:
-        _warn(warning)
-    return translated.content

@@ -9,6 +9,16 @@ from dragoman.text.marks import Node, TooDeep
 
 
 @dataclass(frozen=True)
+class Existing:
+    """An output that is there already. A catalogue keeps its translations, and adds those that it lacks."""
+
+    data: bytes
+    name: str
+    is_open_to_review: bool = False
+    """Whether a segment that a person has reviewed replaces the translation that is there."""
+
+
+@dataclass(frozen=True)
 class Original:
     """A file to translate, and the warnings about it so far."""
 
@@ -19,6 +29,7 @@ class Original:
     encoding: str | None = None
     source_language: str | None = None
     target_language: str | None = None
+    existing: Existing | None = None
     warnings: list[str] = field(default_factory=list, init=False)
 
     def warn(self, where: str, message: str) -> None:
@@ -46,6 +57,10 @@ class Segment:
     where: str
     """Its place in the file, for a warning: "line 3"."""
     changed: bool = False
+    key: str = ""
+    """What a catalogue calls it in every language: "menu.open", or "files[one]" for a plural's form."""
+    is_reviewed: bool = False
+    """Whether a person has written or confirmed its translation."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,61 @@
+"""`dragoman translate` for lines of text: its arguments, standard input or a plain file."""
+
+import json
+import logging
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+from dragoman.errors import DragomanError
+from dragoman.translation.options import Options
+
+if TYPE_CHECKING:
+    from dragoman.translator import Translator
+
+log = logging.getLogger(__name__)
+
+
+def check_is_lines(path: Path | None, document_format: str | None) -> None:
+    if path and not document_format:
+        from dragoman.documents.formats.registry import detect_format
+
+        document_format = detect_format(path.name, b"")
+    if document_format not in (None, "lines"):
+        raise DragomanError(
+            f"--json, --align and --n-best are for lines of text, not for {document_format} documents."
+        )
+
+
+def line_groups(texts: list[str] | None, path: Path | None, encoding: str | None) -> Iterable[Iterable[str]]:
+    if texts:
+        return [texts]
+    if path:
+        from dragoman.text.decoding import read_lines
+
+        return [read_lines(path, encoding)]
+    from dragoman.text.streaming import arriving_lines
+
+    return arriving_lines(sys.stdin.buffer, "standard input", encoding)
+
+
+def write_lines(
+    translator: "Translator", groups: Iterable[Iterable[str]], out: BinaryIO, as_json: bool, options: Options
+) -> None:
+    number = 0
+    for group in groups:
+        for result in translator.translate_with(group, options):
+            number += 1
+            for problem in result.warnings:
+                warn(f"line {number}: {problem.message}")
+            best = [result.translation, *(other.translation for other in result.alternatives)]
+            line = json.dumps(result.to_json(), ensure_ascii=False) if as_json else "\t".join(best)
+            out.write(f"{line}\n".encode())
+        out.flush()
+
+
+def warn(warning: str) -> None:
+    from dragoman.translation.guards.screening import advised_source
+
+    language = advised_source(warning)
+    log.warning("%s", f"{warning} Give --from {language}." if language else warning)
