@@ -10,16 +10,22 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, NoReturn
+from typing import BinaryIO, NoReturn, TypeVar
 
 from dragoman.errors import DragomanError
 
 StrPath = str | os.PathLike[str]
+_Named = TypeVar("_Named", bound=StrPath)
 _BLOCK, _BLOCKS_READ = 1 << 20, 256
 _MOST_LINKS = 40  # Linux gives up there too, since links can go round in a circle.
 _DESCRIPTORS = Path("/dev/fd")  # It has an entry for each file that this process holds open.
 # What `kill`, `timeout` and a closed terminal send. Windows has no SIGHUP.
 _ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+
+def one_or_several(given: _Named | Iterable[_Named] | None) -> list[_Named]:
+    """A list, from an argument that takes one path or name, or several."""
+    return [given] if isinstance(given, str | os.PathLike) else list(given or ())  # type: ignore[list-item]
 
 
 def check_output_file(path: Path, inputs: Iterable[StrPath] = ()) -> None:

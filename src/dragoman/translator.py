@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from itertools import islice
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, overload
 
@@ -14,7 +13,7 @@ from dragoman.alignment.aligner import Aligner, Alignment
 from dragoman.engines.choice import open_engine
 from dragoman.engines.engine import Engine
 from dragoman.errors import Advice, DragomanError
-from dragoman.files import StrPath
+from dragoman.files import StrPath, one_or_several
 from dragoman.models.config import Direction
 from dragoman.models.legs import Leg, legs_among
 from dragoman.models.loading import load_model
@@ -178,7 +177,7 @@ def _legs(model: StrPath | Sequence[StrPath] | None, source: str | None, target:
         from dragoman.models.defaults import default_legs
 
         return default_legs(source, target)
-    names = [model] if isinstance(model, str | PathLike) else list(dict.fromkeys(model))
+    names = list(dict.fromkeys(one_or_several(model)))
     if not names:
         raise DragomanError("The list of models is empty.", Advice("Name one with {model}."))
     return legs_among([load_model(name) for name in names], source, target)

@@ -1,14 +1,13 @@
 """Sorting corpora in several languages by the pair of languages that each holds."""
 
 from collections.abc import Sequence
-from os import PathLike
 from pathlib import Path
 
 from dragoman.corpus.discovery import FoundCorpus, discover
 from dragoman.corpus.parts import OpenedCorpus, OtherLanguages, ReadingOptions
 from dragoman.corpus.reader import Corpus
 from dragoman.errors import DragomanError
-from dragoman.files import StrPath
+from dragoman.files import StrPath, one_or_several
 
 
 def open_by_language_pair(
@@ -19,7 +18,7 @@ def open_by_language_pair(
     encoding: str | None = None,
 ) -> list[Corpus]:
     """One corpus for each wanted pair of languages that some file holds. Every file must hold one."""
-    named = [Path(paths)] if isinstance(paths, str | PathLike) else [Path(path) for path in paths]
+    named = [Path(path) for path in one_or_several(paths)]
     languages = [code for pair in wanted for code in pair]
     opened: dict[tuple[str, str], list[tuple[FoundCorpus, OpenedCorpus]]] = {pair: [] for pair in wanted}
     for found in discover(named, ReadingOptions(columns=columns, encoding=encoding, others=tuple(languages))):

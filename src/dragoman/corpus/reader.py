@@ -4,14 +4,13 @@ from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
-from os import PathLike
 from pathlib import Path
 
 from dragoman.corpus.discovery import FoundCorpus, discover
 from dragoman.corpus.pairs import Pair, Skipped
 from dragoman.corpus.parts import OpenedCorpus, ReadingOptions, UnsettledLanguages, stated_language
 from dragoman.errors import DragomanError
-from dragoman.files import StrPath
+from dragoman.files import StrPath, one_or_several
 from dragoman.text.languages import normalize
 
 EXAMPLES_KEPT = 3
@@ -68,7 +67,7 @@ def open_corpus(
     encoding: str | None = None,
 ) -> Corpus:
     """Find the files, formats, columns and languages of one corpus or several (docs/corpora.md)."""
-    named = [Path(paths)] if isinstance(paths, str | PathLike) else [Path(path) for path in paths]
+    named = [Path(path) for path in one_or_several(paths)]
     if not named:
         raise DragomanError("No corpus was named.", "Give a file of pairs, or two parallel files.")
     source, target = (normalize(code) if code else None for code in (source_language, target_language))

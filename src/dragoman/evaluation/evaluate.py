@@ -3,7 +3,6 @@
 import logging
 import time
 from collections.abc import Sequence
-from os import PathLike
 from pathlib import Path
 
 from dragoman.corpus.pairs import one_line
@@ -13,7 +12,7 @@ from dragoman.engines.engine import Search
 from dragoman.errors import Advice, DragomanError
 from dragoman.evaluation.results import Evaluation, EvaluationSet, ScoredModel
 from dragoman.evaluation.scores import interval, measure
-from dragoman.files import StrPath, check_output_file, write_atomically
+from dragoman.files import StrPath, check_output_file, one_or_several, write_atomically
 from dragoman.models.loading import load_model
 from dragoman.translator import Translator
 
@@ -41,7 +40,7 @@ def evaluate(
     `report` names an .html file for a page that compares them.
     """
     Search.checked(beam)
-    loaded = [load_model(name) for name in ([models] if isinstance(models, str | PathLike) else models)]
+    loaded = [load_model(name) for name in one_or_several(models)]
     if not loaded:
         raise DragomanError("There is no model to evaluate.", Advice("Name one with {models}."))
     languages = source_language, target_language

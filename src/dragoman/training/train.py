@@ -4,13 +4,12 @@ import logging
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from os import PathLike
 from pathlib import Path
 from time import monotonic
 from typing import Any
 
 from dragoman.errors import Advice, DragomanError
-from dragoman.files import StrPath
+from dragoman.files import StrPath, one_or_several
 from dragoman.machine import require_torch, thread_count
 from dragoman.models.loading import load_model
 from dragoman.models.model import Model
@@ -82,9 +81,9 @@ def train(
     chooser.check(initial.config.network if initial else None)
 
     texts, directions = CorpusOpener(corpus, valid, columns, encoding).open(
-        _listed(source_language), _listed(target_language), both_ways, initial
+        one_or_several(source_language or None), one_or_several(target_language or None), both_ways, initial
     )
-    teaching_model, lessons = _teaching(teacher, _listed(mono), directions, encoding)
+    teaching_model, lessons = _teaching(teacher, one_or_several(mono), directions, encoding)
     request = TrainingRequest(
         texts=texts,
         directions=tagged_directions(directions, initial),
@@ -106,12 +105,6 @@ def train(
     return TrainingResult(
         Path(output), outcome.kept_quality.bleu, outcome.kept_quality.chrf, outcome.improved
     )
-
-
-def _listed(given: Any) -> list[Any]:
-    if not given:
-        return []
-    return [given] if isinstance(given, str | PathLike) else list(given)
 
 
 def _architecture(asked: str | None, preset: str | None, overrides: Overrides, initial: Model | None) -> str:

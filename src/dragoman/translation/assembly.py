@@ -29,6 +29,7 @@ def join(passage: Passage, spans: Sequence[Span], parts: Sequence[Translation], 
     places = (place and moved(place, at.target[0]) for part, at in placed for place in part.kept)
     kept = dict(zip(passage.kept_in_order, places, strict=False))
     remembered = tuple(link.within(at) for part, at in placed for link in part.remembered)
+    recalled = tuple(found for part in parts for found in part.recalled)
     return Translation(
         passage.text,
         text,
@@ -38,8 +39,9 @@ def join(passage: Passage, spans: Sequence[Span], parts: Sequence[Translation], 
         tuple(links) if align else None,
         tuple(link.within(at) for part, at in placed for link in part.sentences),
         tuple(kept.get(span) for span in passage.keep),
-        from_memory=bool(remembered) and score is None,
+        from_memory=bool(remembered) and score is None and not any(part.matches for part in parts),
         remembered=remembered,
+        recalled=recalled,
     )
 
 
@@ -80,7 +82,8 @@ def _of_unit(split: SplitPassage, unit: Unit, span: Span, renderings: Sequence[R
         best.links,
         (whole,),
         tuple(place for placeable, place in places if placeable.kind == KEPT),
-        remembered=(whole,) if unit.remembered else (),
+        remembered=(whole,) if unit.remembered and best.matches[0].similarity == 1 else (),
+        recalled=(best.matches,) if best.matches else (),
     )
 
 

@@ -19,6 +19,10 @@ class Passage:
 
     text: str
     keep: tuple[Span, ...] = ()
+    context: str = ""
+    """A msgctxt or a key. It chooses among the memory's translations of one source."""
+    message: str = ""
+    """The whole string as its catalogue has it, if a stored translation of that can be written as it is."""
 
     @cached_property
     def kept_in_order(self) -> list[Span]:
@@ -27,7 +31,7 @@ class Passage:
     def part(self, start: int, end: int) -> "Passage":
         first, last = (bisect_left(self.kept_in_order, (edge, 0)) for edge in (start, end))
         keep = tuple(moved(span, -start) for span in self.kept_in_order[first:last])
-        return Passage(self.text[start:end], keep)
+        return Passage(self.text[start:end], keep, self.context)
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,21 @@ class Problem:
     kind: str
     message: str
     source: Span
+
+
+@dataclass(frozen=True)
+class Match:
+    """A stored pair that a translation drew on."""
+
+    similarity: float
+    """Of its source to the new one, from 0 to 1. Only an exact match has 1."""
+    source: str
+    target: str
+    origin: str = ""
+    """The name of its file."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {"similarity": round(self.similarity, 4), "source": self.source, "target": self.target}
 
 
 @dataclass(frozen=True)
@@ -69,6 +88,14 @@ class Translation:
     """Whether all that was translated came from the translation memory."""
     remembered: tuple[Link, ...] = ()
     """Those of `sentences` that did."""
+    recalled: tuple[tuple[Match, ...], ...] = ()
+    """For each sentence that the memory had a part in, its exact match or its near ones, the best first."""
+
+    @property
+    def matches(self) -> list[Match]:
+        """The near matches that were used."""
+        near = (match for found in self.recalled for match in found if match.similarity < 1)
+        return list(dict.fromkeys(near))
 
     def to_json(self) -> dict[str, Any]:
         record: dict[str, Any] = {
@@ -81,6 +108,8 @@ class Translation:
             record["alternatives"] = [other.to_json() for other in self.alternatives]
         if self.alignment is not None:
             record["alignment"] = [link.to_json() for link in self.alignment]
+        if self.matches:
+            record["matches"] = [match.to_json() for match in self.matches]
         if self.from_memory:
             record["memory"] = True
         elif self.remembered:

@@ -4,11 +4,14 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from dragoman.alignment.links import Link, Span
 from dragoman.text.protected import Placeable
 from dragoman.text.rewriting import Edit, Rewrite, blanked, moved
+
+if TYPE_CHECKING:
+    from dragoman.translation.results import Match
 
 T = TypeVar("T")
 
@@ -80,6 +83,8 @@ class Rendering:
     """None where the model was not asked."""
     links: tuple[Link, ...] = ()
     faults: tuple[Fault, ...] = ()
+    matches: tuple["Match", ...] = ()
+    """The stored pairs that it drew on, the best first."""
 
 
 def as_it_is(sentence: Sentence) -> Rendering:

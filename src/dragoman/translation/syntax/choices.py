@@ -146,6 +146,7 @@ def _message(
         sentences=(sentence,),
         kept=tuple(map(kept.get, passage.keep)),
         from_memory=is_remembered,
+        recalled=max((whole.recalled for whole in wholes), key=len)[:1],
         remembered=(sentence,) if is_remembered else (),
     )
 

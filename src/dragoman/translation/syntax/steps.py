@@ -27,7 +27,9 @@ class Edited:
         self._passage, self._rewrite = passage, Rewrite(passage.text, edits)
         self._removed = [(edit.start, edit.end) for edit in edits]
         self._keep = [*outside(passage.kept_in_order, self._removed), *also_keep]
-        self.plain = Passage(self._rewrite.text, tuple(map(self._rewrite.forward, self._keep)))
+        self.plain = Passage(
+            self._rewrite.text, tuple(map(self._rewrite.forward, self._keep)), passage.context
+        )
 
     def places(self, result: Translation) -> dict[Span, Span]:
         """Where each span that `plain` keeps came out, by its span in the passage."""

@@ -1,17 +1,18 @@
 """A translation memory: sentences that the user has translated before."""
 
 from collections.abc import Sequence
-from os import PathLike
 from pathlib import Path
 
 from dragoman.alignment.links import Span
 from dragoman.corpus.reader import open_corpus
 from dragoman.errors import Advice, DragomanError
-from dragoman.files import StrPath
+from dragoman.files import StrPath, one_or_several
 from dragoman.models.config import Direction
 from dragoman.text.rewriting import Rewrite, overlap
 from dragoman.text.spelling import tidying
 from dragoman.translation.file_cache import FileCache
+from dragoman.translation.memory.corrections import Corrections
+from dragoman.translation.results import Match
 from dragoman.translation.sentence import KEPT, Rendering, Sentence
 
 
@@ -42,14 +43,18 @@ class TranslationMemory:
             places.append(_free_place(placeable.text, target, places) if placeable.kind == KEPT else None)
             if placeable.kind == KEPT and places[-1] is None:
                 return None
-        return Rendering(target, tuple(places))
+        return Rendering(target, tuple(places), matches=(Match(1.0, sentence.revealed, target),))
 
 
 _cache: FileCache[TranslationMemory] = FileCache()
 
 
-def open_memory(paths: StrPath | Sequence[StrPath], direction: Direction) -> TranslationMemory:
-    named = [Path(paths)] if isinstance(paths, str | PathLike) else [Path(path) for path in paths]
+def open_memory(paths: StrPath | Sequence[StrPath], direction: Direction) -> TranslationMemory | None:
+    named = [
+        Path(one) for one in one_or_several(paths) if not (isinstance(one, Corrections) and one.is_empty)
+    ]
+    if not named:
+        return None
     key = (*(path.absolute() for path in named), direction.source, direction.target)
     return _cache.get(key, lambda: TranslationMemory(named, direction))
 
