@@ -23,6 +23,7 @@ from dragoman.translation.guards.masking import Masker
 from dragoman.translation.options import Options, Terms
 from dragoman.translation.pipeline import WINDOW, Pipeline
 from dragoman.translation.pivot import Pivot
+from dragoman.translation.prefix import NextWord, next_words
 from dragoman.translation.results import Passage, Translation, TranslationWarning
 
 if TYPE_CHECKING:
@@ -87,7 +88,7 @@ class Translator:
     def translate(self, text: Iterable[str], **options: Any) -> list[str]: ...
     def translate(self, text: str | Iterable[str], **options: Any) -> str | list[str]:
         """Text for text, or a list for a list. Takes the options of `translate_detailed`."""
-        results = list(self.translate_detailed(text, **options))
+        results = list(self.translate_detailed(text, **{"confidence": False, **options}))
         for problem in (problem for result in results for problem in result.warnings):
             warnings.warn(problem.message, TranslationWarning, stacklevel=2)
         return results[0].translation if isinstance(text, str) else [result.translation for result in results]
@@ -103,13 +104,18 @@ class Translator:
         raw: bool = False,
         glossary: StrPath | Terms | None = None,
         memory: StrPath | Sequence[StrPath] | None = None,
+        prefix: str | None = None,
+        confidence: bool = True,
     ) -> Iterator[Translation]:
         """One result for each text, in order. Lazy, so the texts may be endless.
 
         `glossary` is a file or a mapping of terms, and `memory` a corpus or several (docs/faithfulness.md).
-        `raw` gives the model's bare output for each line.
+        `raw` gives the model's bare output for each line. Each translation starts with `prefix`.
+        Without `confidence`, no time is spent on that or on the doubts (docs/reviewing.md).
         """
-        options = Options(beam, n_best, length_penalty, align, raw, glossary, memory)
+        options = Options(
+            beam, n_best, length_penalty, align, raw, glossary, memory, prefix or "", confidence
+        )
         return self.translate_with([texts] if isinstance(texts, str | Passage) else texts, options)
 
     def align(
@@ -142,6 +148,10 @@ class Translator:
     def translate_with(self, texts: Iterable[str | Passage], options: Options) -> Iterator[Translation]:
         """`translate_detailed`, with its keywords in one record."""
         return self._pipeline(options).translate(texts)
+
+    def next_words(self, source: str, prefix: str, options: Options, count: int = 5) -> list[NextWord]:
+        """The likeliest different words after `prefix`, a translation up to the start of a word."""
+        return next_words(self._pipeline(replace(options, prefix="")).translate, source, prefix, count)
 
     def files_read(self, options: Options) -> list[Path]:
         """Checks the options, reads their glossary and memory, and gives the files that these came from."""

@@ -55,7 +55,7 @@ def engines(request):
     return TorchEngine(model, 1), CTranslate2Engine(model, 2, "float32"), *ids_of(model)
 
 
-@pytest.mark.parametrize("call", ["score", "attend"])
+@pytest.mark.parametrize("call", ["score", "predict", "attend"])
 def test_forced_decoding_is_equal(engines, call):
     plain, fast, sources, targets = engines
     for expected, found in zip(

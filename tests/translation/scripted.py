@@ -45,14 +45,27 @@ class ScriptedEngine:
 
     def __init__(self, script, attends):
         self.script, self.attends, self.seen = script, attends, []
-        self.likes = ""
+        self.likes, self.doubts = "", []
 
     def search(self, sources, search, attention=False, prefix=(), beginnings=()):
         begun = zip(sources, beginnings or [[]] * len(sources), strict=True)
         return [self._beam(ids, attention, beginning)[: search.n_best] for ids, beginning in begun]
 
     def score(self, sources, targets):
-        return [np.array([-1.0 if self.likes in vocabulary().decode(ids) else -2.0]) for ids in targets]
+        liked = (self.likes in vocabulary().decode(ids) for ids in targets)
+        return [
+            np.array([-9.0 if one in self.doubts else -0.1 for one in (*ids, None)]) * (1 if is_liked else 20)
+            for ids, is_liked in zip(targets, liked, strict=True)
+        ]
+
+    def predict(self, sources, targets):
+        """Each hypothesis of the script that starts with the target votes for its next token."""
+        rows = np.full((len(sources), len(vocabulary())), -30.0)
+        for row, source, given in zip(rows, sources, targets, strict=True):
+            for one in reversed(self._beam(source, False, [])):
+                if one.ids[: len(given)] == given:
+                    row[[*one.ids, vocabulary().end][len(given)]] = one.score
+        return list(rows)
 
     def attend(self, sources, targets):
         assert self.attends

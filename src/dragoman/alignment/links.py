@@ -23,3 +23,14 @@ class Link:
 
     def to_json(self) -> dict[str, Any]:
         return {"source": list(self.source), "target": list(self.target), "weight": round(self.weight, 4)}
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A word of a translation that a reviewer should look at."""
+
+    target: Span
+    confidence: float
+
+    def to_json(self) -> dict[str, Any]:
+        return {"target": list(self.target), "confidence": round(self.confidence, 4)}

@@ -50,6 +50,15 @@ def translate(
     memory: Annotated[
         list[Path] | None, Option(metavar="CORPUS", help="Earlier translations to reuse. May be repeated.")
     ] = None,
+    prefix: Annotated[
+        str, Option(metavar="TEXT", help="How the translation starts. It may stop within a word.")
+    ] = "",
+    confidence: Annotated[
+        bool | None,
+        Option(
+            help="Mark doubtful words, or save the time.", show_default="in a terminal, JSON and documents"
+        ),
+    ] = None,
     raw: Raw = False,
     engine: Engine = "auto",
     threads: Threads = None,
@@ -68,7 +77,9 @@ def translate(
     if output:
         check_output_file(output, [path for path in (input_file, glossary) if path])
     as_json = as_json or align
-    by_line = as_json or n_best > 1 or not (input_file or document_format)
+    by_line = as_json or n_best > 1 or bool(prefix) or not (input_file or document_format)
+    if confidence is None:
+        confidence = as_json
     if by_line:
         check_is_lines(input_file, document_format)
     if by_line and output:
@@ -77,7 +88,7 @@ def translate(
         check_output_name(output, "lines")
 
     translator = Translator.load(models or None, source, target, engine=engine, threads=threads)
-    options = Options(beam, n_best, length_penalty, align, raw, glossary, memory)
+    options = Options(beam, n_best, length_penalty, align, raw, glossary, memory, prefix, confidence)
     _check_request(translator, options, output)
     with atomic_file(output) if output else nullcontext(sys.stdout.buffer) as out:
         if by_line:

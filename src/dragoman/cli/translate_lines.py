@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from dragoman.errors import DragomanError
+from dragoman.cli.wording import on_the_command_line
+from dragoman.errors import Advice, DragomanError
 from dragoman.translation.options import Options
 
 if TYPE_CHECKING:
@@ -23,7 +24,8 @@ def check_is_lines(path: Path | None, document_format: str | None) -> None:
         document_format = detect_format(path.name, b"")
     if document_format not in (None, "lines"):
         raise DragomanError(
-            f"--json, --align and --n-best are for lines of text, not for {document_format} documents."
+            f"--json, --align, --n-best and --prefix are for lines of text, "
+            f"not for {document_format} documents."
         )
 
 
@@ -47,15 +49,12 @@ def write_lines(
         for result in translator.translate_with(group, options):
             number += 1
             for problem in result.warnings:
-                warn(f"line {number}: {problem.message}")
+                warn(f"line {number}: {problem.message}", problem.advice)
             best = [result.translation, *(other.translation for other in result.alternatives)]
             line = json.dumps(result.to_json(), ensure_ascii=False) if as_json else "\t".join(best)
             out.write(f"{line}\n".encode())
         out.flush()
 
 
-def warn(warning: str) -> None:
-    from dragoman.translation.guards.screening import advised_source
-
-    language = advised_source(warning)
-    log.warning("%s", f"{warning} Give --from {language}." if language else warning)
+def warn(warning: str, advice: Advice | None = None) -> None:
+    log.warning("%s", f"{warning} {advice.worded(on_the_command_line)}" if advice else warning)

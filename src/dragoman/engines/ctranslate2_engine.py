@@ -27,6 +27,11 @@ def _abandon_threads() -> None:
         engine.abandon_threads()
 
 
+def _log_softmax(logits: np.ndarray) -> np.ndarray:
+    shifted = logits - logits.max()
+    return shifted - np.log(np.exp(shifted).sum())
+
+
 class CTranslate2Engine:
     name = "ctranslate2"
 
@@ -77,6 +82,12 @@ class CTranslate2Engine:
             max_input_length=0,
         )
         return [np.array(result.log_probs, np.float32) for result in results]
+
+    def predict(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
+        options = {"beam_size": 1, "min_decoding_length": 0, "return_logits_vocab": True}
+        results = self._translate(sources, targets, [len(ids) + 1 for ids in targets], **options)
+        steps = (one.logits[0][len(ids)] for one, ids in zip(results, targets, strict=True))
+        return [_log_softmax(np.array(step)[: len(self.model.target)]) for step in steps]
 
     def attend(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
         # Scoring reports no attention, so this is a greedy search that is left no choice.

@@ -25,6 +25,9 @@ class DirectedEngine:
         found = self.engine.score(sources, [self.frame.target(ids) for ids in targets])
         return [self.frame.own_steps(rows) for rows in found]
 
+    def predict(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
+        return self.engine.predict(sources, [self.frame.target(ids) for ids in targets])
+
     def attend(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
         found = self.engine.attend(sources, [self.frame.target(ids) for ids in targets])
         return [self.frame.own_steps(rows) for rows in found]

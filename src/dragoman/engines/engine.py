@@ -78,6 +78,9 @@ class Engine(Protocol):
     def score(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
         """The log-probability of each token of a given target, and of its end."""
 
+    def predict(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
+        """The log-probability of every token of the vocabulary, as the next after a given target."""
+
     def attend(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
         """The attention matrix of a given target."""
 

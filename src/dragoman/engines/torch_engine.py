@@ -99,6 +99,14 @@ class TorchEngine:
 
         return self._in_batches(run, sources, targets)
 
+    def predict(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
+        def run(batch: list[Ids], given: list[Ids]) -> list[np.ndarray]:
+            features, _ = self._force(batch, given)
+            last = features[range(len(given)), list(map(len, given))]
+            return list(self.network.logits(last).log_softmax(-1).cpu().numpy())
+
+        return self._in_batches(run, sources, targets)
+
     def attend(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
         heads = self.model.required_heads()
         return self.cross_attention(

@@ -103,7 +103,8 @@ def _score(
     log.info("Translating %s sentences with %s on %s.", f"{count:,}", name, translator.engine)
     started = time.perf_counter()
     translations = [
-        one.translation for one in translator.translate_detailed(test_set.sources, beam=beam, raw=raw)
+        one.translation
+        for one in translator.translate_detailed(test_set.sources, beam=beam, raw=raw, confidence=False)
     ]
     speed = count / (time.perf_counter() - started)
     bleu, chrf = measure(translations, test_set.references, test_set.target_language)

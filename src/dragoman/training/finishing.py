@@ -159,7 +159,7 @@ class Finisher:
         for number, direction in enumerate(self.request.directions):
             if examples := [one for one in self.examples if one.section == number]:
                 results = Translator(model, direction, engine).translate_detailed(
-                    [one.source for one in examples], beam=1, raw=True
+                    [one.source for one in examples], beam=1, raw=True, confidence=False
                 )
                 texts = [result.translation for result in results]
                 translations |= dict(zip(examples, texts, strict=True))

@@ -6,7 +6,15 @@ from dataclasses import replace
 from dragoman.alignment.links import Link, Span
 from dragoman.text.rewriting import moved
 from dragoman.translation.results import Alternative, Passage, Problem, Translation
-from dragoman.translation.sentence import KEPT, Rendering, as_clause, mean_score, ranked, spliced
+from dragoman.translation.sentence import (
+    KEPT,
+    Rendering,
+    as_clause,
+    joined_doubts,
+    mean_score,
+    ranked,
+    spliced,
+)
 from dragoman.translation.splitting import SplitPassage, Unit
 
 
@@ -42,6 +50,8 @@ def join(passage: Passage, spans: Sequence[Span], parts: Sequence[Translation], 
         from_memory=bool(remembered) and score is None and not any(part.matches for part in parts),
         remembered=remembered,
         recalled=recalled,
+        confidence=min((part.confidence for part in parts if part.confidence is not None), default=None),
+        doubts=joined_doubts((part.doubts, at.target) for part, at in placed),
     )
 
 
@@ -69,13 +79,16 @@ def _alternatives(
 def _of_unit(split: SplitPassage, unit: Unit, span: Span, renderings: Sequence[Rendering]) -> Translation:
     source = split.passage.text[slice(*span)]
     best, *others = (_in_original(split, unit, span, rendering) for rendering in renderings)
-    whole = Link((0, len(source)), (0, len(best.text)))
+    whole = Link((0, len(source)), (0, len(best.text)), best.confidence)
     places = zip(unit.sentence.placeables, best.places, strict=False)
     return Translation(
         source,
         best.text,
         best.score or 0.0,
-        tuple(Problem(*fault, whole.source) for fault in dict.fromkeys((*unit.faults, *best.faults))),
+        tuple(
+            Problem(fault.kind, fault.message, whole.source, fault.advice)
+            for fault in dict.fromkeys((*unit.faults, *best.faults))
+        ),
         tuple(
             Alternative(one.text, one.score or 0.0, tuple(f.message for f in one.faults)) for one in others
         ),
@@ -84,6 +97,7 @@ def _of_unit(split: SplitPassage, unit: Unit, span: Span, renderings: Sequence[R
         tuple(place for placeable, place in places if placeable.kind == KEPT),
         remembered=(whole,) if unit.remembered and best.matches[0].similarity == 1 else (),
         recalled=(best.matches,) if best.matches else (),
+        doubts=best.doubts,
     )
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from dragoman.alignment.extraction import extract
 from dragoman.alignment.links import Link
 from dragoman.alignment.words import Side, word_attention
@@ -63,18 +65,24 @@ class BareTranslator:
 
     def likelihoods(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """The mean log-probability of a token of each (source, target) pair."""
-        if not pairs:
-            return []
-        sources = [self.source_ids(source) for source, _ in pairs]
-        targets = [self.model.target.encode(target) for _, target in pairs]
-        return [float(row.mean()) for row in self._directed.score(sources, targets)]
+        return [
+            float(row.mean()) for row in self.scores([(a, self.model.target.encode(b)) for a, b in pairs])
+        ]
 
     def token_scores(self, drafts: Sequence[Draft]) -> list[list[float]]:
         """The log-probability of each token of each draft."""
-        if not drafts:
-            return []
-        sources = [self.source_ids(draft.source) for draft in drafts]
-        return [row.tolist() for row in self._directed.score(sources, [one.hypothesis.ids for one in drafts])]
+        return [row.tolist() for row in self.scores([(one.source, one.hypothesis.ids) for one in drafts])]
+
+    def scores(self, pairs: Sequence[tuple[str, Sequence[int]]]) -> list[np.ndarray]:
+        """For each source and the tokens of a target, the log-probability of each token and of the end."""
+        return self._directed.score(*self._framed(pairs)) if pairs else []
+
+    def next_tokens(self, pairs: Sequence[tuple[str, Sequence[int]]]) -> list[np.ndarray]:
+        """For each source and the first tokens of a target, every token's log-probability as the next."""
+        return self._directed.predict(*self._framed(pairs)) if pairs else []
+
+    def _framed(self, pairs: Sequence[tuple[str, Sequence[int]]]) -> tuple[list[Ids], list[Ids]]:
+        return [self.source_ids(source) for source, _ in pairs], [list(ids) for _, ids in pairs]
 
     def links(self, draft: Draft) -> list[Link]:
         """The word links of a draft that was made with attention; none if the model has none."""

@@ -20,6 +20,8 @@ class Options:
     raw: bool = False
     glossary: StrPath | Terms | None = None
     memory: StrPath | Sequence[StrPath] | None = None
+    prefix: str = ""
+    confidence: bool = False
     repair: bool = True
     """If false, each sentence is searched once, and a fault is reported with no further try."""
 
@@ -28,4 +30,4 @@ class Options:
         """From the keywords of a public function."""
         if "repair" in keywords:
             raise TypeError("got an unexpected keyword argument 'repair'")
-        return cls(**keywords)
+        return cls(**{"confidence": True, **keywords})

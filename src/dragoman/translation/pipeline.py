@@ -17,6 +17,7 @@ from dragoman.translation.bare import BareTranslator
 from dragoman.translation.guards.masking import Masker
 from dragoman.translation.guards.repair import Guards
 from dragoman.translation.options import Options
+from dragoman.translation.prefix import starting_with_prefix, with_beginnings
 from dragoman.translation.results import Passage, Translation
 from dragoman.translation.sentence import TERM, Rendering, Sentence
 from dragoman.translation.splitting import Splitter, Unit, check_passage
@@ -48,13 +49,16 @@ class Pipeline:
 
     def translate(self, texts: Iterable[str | Passage]) -> Iterator[Translation]:
         passages = (text if isinstance(text, Passage) else Passage(text) for text in texts)
+        if self._options.prefix:
+            passages = (replace(passage, prefix=self._options.prefix) for passage in passages)
         while window := list(islice(passages, WINDOW)):
             for passage in window:
                 check_passage(passage)
             if not self._options.raw and any(_SYNTAX_SIGN.search(passage.text) for passage in window):
-                yield from self._around_syntax(window)
+                results = self._around_syntax(window)
             else:
-                yield from self.translate_plain(window, self._options.align)
+                results = self.translate_plain(window, self._options.align)
+            yield from map(_with_confidence, results) if self._options.confidence else results
 
     def _around_syntax(self, passages: list[Passage]) -> list[Translation]:
         from dragoman.translation.syntax.plan import Syntax  # Late, since its patterns take time to compile.
@@ -73,14 +77,15 @@ class Pipeline:
 
     def translate_plain(self, passages: list[Passage], align: bool) -> list[Translation]:
         """For texts whose syntax has been taken off."""
-        splits = [self._splitter.split(passage) for passage in passages]
+        splits = [with_beginnings(self._splitter.split(one), self.direction.target) for one in passages]
         units = [unit for split in splits for unit in split.units]
         new = iter(self.renderings([unit.sentence for unit in units if not unit.remembered], align))
         stored = iter(self._remembered(units, align))
-        return [
+        results = [
             assemble(split, [[next(stored)] if one.remembered else next(new) for one in split.units], align)
             for split in splits
         ]
+        return list(map(starting_with_prefix, results, passages))
 
     def renderings(self, sentences: list[Sentence], align: bool) -> list[list[Rendering]]:
         """The best translations of each sentence."""
@@ -102,6 +107,10 @@ class Pipeline:
             replace(rendering, links=tuple(links))
             for (_, rendering), links in zip(stored, found, strict=True)
         ]
+
+
+def _with_confidence(result: Translation) -> Translation:
+    return replace(result, confidence=min((sentence.weight for sentence in result.sentences), default=1.0))
 
 
 def _splitter(bare: BareTranslator, masker: Masker, options: Options, direction: Direction) -> Splitter:

@@ -28,15 +28,15 @@ class Pivot(Pipeline):
         self._onward = onward
 
     def renderings(self, sentences: list[Sentence], align: bool) -> list[list[Rendering]]:
-        english = self._in_english(sentences, align)
+        english = self._in_english(list(map(_for_first_model, sentences)), align)
         passages = [
-            Passage(halfway.text, tuple(_final_places(sentence, halfway).values()))
+            _for_second_model(sentence, halfway)
             for sentence, halfway in zip(sentences, english, strict=True)
-            if not _was_left_alone(halfway)
+            if not _is_final(sentence, halfway)
         ]
         results = iter(self._onward.translate_plain(passages, align))
         return [
-            [halfway] if _was_left_alone(halfway) else _end_to_end(sentence, halfway, next(results))
+            [halfway] if _is_final(sentence, halfway) else _end_to_end(sentence, halfway, next(results))
             for sentence, halfway in zip(sentences, english, strict=True)
         ]
 
@@ -63,7 +63,19 @@ def composed(first: Sequence[Link], second: Sequence[Link]) -> tuple[Link, ...]:
     return tuple(Link(*ends, weight) for ends, weight in sorted(weights.items()))
 
 
-def _was_left_alone(halfway: Rendering) -> bool:
+def _for_first_model(sentence: Sentence) -> Sentence:
+    """What the user has begun is in the final language. A sentence that they finished needs neither model."""
+    return replace(sentence, begun=None) if sentence.begun and not sentence.begun.is_finished else sentence
+
+
+def _for_second_model(sentence: Sentence, halfway: Rendering) -> Passage:
+    passage, begun = Passage(halfway.text, tuple(_final_places(sentence, halfway).values())), sentence.begun
+    return replace(passage, prefix=begun.text, choice=begun.choice) if begun else passage
+
+
+def _is_final(sentence: Sentence, halfway: Rendering) -> bool:
+    if sentence.begun and sentence.begun.is_finished:
+        return True
     return halfway.score is None and any(fault.kind in _LEFT_ALONE for fault in halfway.faults)
 
 
@@ -80,6 +92,8 @@ def _end_to_end(sentence: Sentence, halfway: Rendering, result: Translation) -> 
         _continued(halfway, result.translation, result.score, [(p.kind, p.message) for p in result.warnings]),
         places=tuple(arrived.get(number) for number in range(len(sentence.placeables))),
         links=composed(halfway.links, result.alignment or ()),
+        confidence=min([halfway.confidence, *(one.weight for one in result.sentences)]),
+        doubts=result.doubts,
     )
     others = (
         _continued(halfway, other.translation, other.score, [("", message) for message in other.warnings])

@@ -1,11 +1,12 @@
 """What goes into a translator and what comes out. Every span is in characters: [start, end)."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from dragoman.alignment.links import Link, Span
+from dragoman.alignment.links import Doubt, Link, Span
+from dragoman.errors import Advice
 from dragoman.text.rewriting import moved
 
 
@@ -23,6 +24,14 @@ class Passage:
     """A msgctxt or a key. It chooses among the memory's translations of one source."""
     message: str = ""
     """The whole string as its catalogue has it, if a stored translation of that can be written as it is."""
+    prefix: str = ""
+    """What its translation must start with."""
+    choice: int | None = None
+    """If given, a new word follows the prefix: 0 takes the model's likeliest token, 1 the next, and so on."""
+
+    @property
+    def is_begun(self) -> bool:
+        return bool(self.prefix) or self.choice is not None
 
     @cached_property
     def kept_in_order(self) -> list[Span]:
@@ -41,6 +50,8 @@ class Problem:
     kind: str
     message: str
     source: Span
+    advice: Advice | None = field(default=None, compare=False)
+    """The option that would mend it, for an interface that has one."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +92,7 @@ class Translation:
     alignment: tuple[Link, ...] | None = None
     """Word links, if they were asked for."""
     sentences: tuple[Link, ...] = ()
-    """Where each sentence of the source stands in the translation."""
+    """Where each sentence of the source stands in the translation. The weight is its confidence, or 1."""
     kept: tuple[Span | None, ...] = ()
     """Where each span of `Passage.keep` stands in the translation; None if it was lost."""
     from_memory: bool = False
@@ -90,6 +101,9 @@ class Translation:
     """Those of `sentences` that did."""
     recalled: tuple[tuple[Match, ...], ...] = ()
     """For each sentence that the memory had a part in, its exact match or its near ones, the best first."""
+    confidence: float | None = None
+    """That of the least certain sentence, from 0 to 1 (docs/reviewing.md). None if it was not asked for."""
+    doubts: tuple[Doubt, ...] = ()
 
     @property
     def matches(self) -> list[Match]:
@@ -104,6 +118,14 @@ class Translation:
             "score": round(self.score, 4),
             "warnings": [problem.message for problem in self.warnings],
         }
+        if self.confidence is not None:
+            record["confidence"] = round(self.confidence, 4)
+            record["doubts"] = [doubt.to_json() for doubt in self.doubts]
+        if self.confidence is not None and len(self.sentences) > 1:
+            record["sentences"] = [
+                {"source": list(one.source), "target": list(one.target), "confidence": round(one.weight, 4)}
+                for one in self.sentences
+            ]
         if self.alternatives:
             record["alternatives"] = [other.to_json() for other in self.alternatives]
         if self.alignment is not None:

@@ -1,12 +1,13 @@
 """The unit that the guards work on, and what they make of it. Spans count from the unit's own start."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from dragoman.alignment.links import Link, Span
+from dragoman.alignment.links import Doubt, Link, Span
+from dragoman.errors import Advice
 from dragoman.text.protected import Placeable
 from dragoman.text.rewriting import Edit, Rewrite, blanked, moved
 
@@ -23,12 +24,22 @@ FOREIGN = "foreign"  # The vocabulary cannot spell it.
 _WIDE_MARKS = tuple("。！？，、；：")  # Each has its own space built in.
 
 
+class Begun(NamedTuple):
+    """What the user has typed of a sentence's translation."""
+
+    text: str
+    is_finished: bool = False
+    choice: int | None = None
+    """As in `Passage`."""
+
+
 @dataclass(frozen=True)
 class Sentence:
     """Text with its placeables, which are in order and do not overlap."""
 
     text: str
     placeables: tuple[Placeable, ...] = ()
+    begun: Begun | None = None
 
     def part(self, start: int, end: int) -> "Sentence":
         return Sentence(
@@ -70,6 +81,7 @@ class Sentence:
 class Fault(NamedTuple):
     kind: str
     message: str
+    advice: Advice | None = None
 
 
 @dataclass(frozen=True)
@@ -85,6 +97,20 @@ class Rendering:
     faults: tuple[Fault, ...] = ()
     matches: tuple["Match", ...] = ()
     """The stored pairs that it drew on, the best first."""
+    confidence: float = 1.0
+    """1 also where the model was not asked, or no confidence was."""
+    doubts: tuple[Doubt, ...] = ()
+
+
+def carried_doubts(doubts: Iterable[Doubt], move: Callable[[Span], Span]) -> tuple[Doubt, ...]:
+    """The doubts at their new places. One whose word is gone is dropped."""
+    carried = (replace(doubt, target=move(doubt.target)) for doubt in doubts)
+    return tuple(doubt for doubt in carried if range(*doubt.target))
+
+
+def joined_doubts(parts: Iterable[tuple[Iterable[Doubt], Span]]) -> tuple[Doubt, ...]:
+    """The doubts of texts that now stand at these places of a longer one."""
+    return tuple(replace(one, target=moved(one.target, at[0])) for doubts, at in parts for one in doubts)
 
 
 def as_it_is(sentence: Sentence) -> Rendering:
@@ -107,7 +133,8 @@ def as_clause(clause: Sentence, rendering: Rendering) -> Rendering:
     if source[-1] in ",;:" and text[-1:].isalnum():
         text += source[-1]
     links = tuple(link for link in rendering.links if link.target[1] <= len(text))
-    return replace(rendering, text=text, links=links)
+    doubts = tuple(doubt for doubt in rendering.doubts if doubt.target[1] <= len(text))
+    return replace(rendering, text=text, links=links, doubts=doubts)
 
 
 def spliced(text: str, spans: Sequence[Span], translations: Sequence[str]) -> tuple[str, list[Link]]:
@@ -126,6 +153,8 @@ def from_clauses(sentence: Sentence, spans: Sequence[Span], clauses: Sequence[Re
         mean_score(clause.score for clause in clauses if clause.score is not None),
         tuple(link.within(at) for clause, at in placed for link in clause.links),
         tuple(fault for clause in clauses for fault in clause.faults),
+        confidence=min(clause.confidence for clause in clauses),
+        doubts=joined_doubts((clause.doubts, at.target) for clause, at in placed),
     )
 
 

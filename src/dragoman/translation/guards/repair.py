@@ -20,6 +20,8 @@ from dragoman.engines.engine import USUAL_BEAM, Search
 from dragoman.text.clauses import clause_boundary
 from dragoman.text.rewriting import Edit, Rewrite, trimmed
 from dragoman.translation.bare import BareTranslator, Draft
+from dragoman.translation.guards.assessing import assessed
+from dragoman.translation.guards.begun import as_typed, forced_tokens
 from dragoman.translation.guards.candidate import Candidate
 from dragoman.translation.guards.checks import UNFINISHED, UNKNOWN, check
 from dragoman.translation.guards.endings import faults_of_ending, has_doubtful_ending
@@ -68,6 +70,7 @@ class Guards:
     def __init__(self, bare: BareTranslator, masker: Masker, search: Search, options: Options) -> None:
         self._bare, self._masker, self._search = bare, masker, search
         self._raw, self._repairs = options.raw, options.repair
+        self._assesses = options.confidence
         self._align = options.align and bare.model.heads is not None
 
     def translate(self, sentences: Sequence[Sentence], halvings: int = 0) -> list[list[Rendering]]:
@@ -84,6 +87,8 @@ class Guards:
         return [results[sentence] for sentence in sentences]
 
     def _without_model(self, sentence: Sentence) -> Rendering | None:
+        if sentence.begun and sentence.begun.is_finished:
+            return Rendering(sentence.begun.text, (None,) * len(sentence.placeables))
         if not self._raw:
             return screened(sentence, self._bare)
         return as_it_is(sentence) if sentence.placeables and not sentence.has_words else None
@@ -108,7 +113,8 @@ class Guards:
             return
         is_checked = not self._raw or any(view.slots for _, view in views)
         search = replace(self._search, beam=beam, n_best=beam if is_checked else self._search.n_best)
-        found = self._bare.translate([view.shown.text for _, view in views], search, self._align)
+        beginnings = forced_tokens([view for _, view in views], self._bare)
+        found = self._bare.translate([view.shown.text for _, view in views], search, self._align, beginnings)
         checked = [list(self._checked(view, drafts)) for (_, view), drafts in zip(views, found, strict=True)]
         self._settle([one for candidates in checked for one in candidates if self._is_doubtful(one)])
         for (case, view), candidates in zip(views, checked, strict=True):
@@ -180,10 +186,17 @@ class Guards:
             one.draft = draft
         results = {}
         for case in cases:
-            finished = [(one.view, self._restored(one)) for one in case.candidates[: self._search.n_best]]
+            finished = [
+                (one.view, as_typed(self._restored(one), one))
+                for one in case.candidates[: self._search.n_best]
+            ]
             first_views = {rendering.text: view for view, rendering in reversed(finished)}
             # Two steps may well come to the same text.
             results[case.sentence] = [one for view, one in finished if first_views[one.text] is view]
+        if self._assesses:
+            bests = assessed([(case.best, results[case.sentence][0]) for case in cases], self._bare)
+            for case, best in zip(cases, bests, strict=True):
+                results[case.sentence][0] = best
         return results
 
     def _restored(self, candidate: Candidate) -> Rendering:
@@ -200,7 +213,11 @@ class Guards:
         """Clauses read less well than a whole sentence, so they must be sounder to take its place."""
         cuts = {}
         for sentence, (best, *_) in results.items():
-            if _seriousness(best) and (cut := clause_boundary(sentence.text, sentence.may_cut)):
+            if (
+                _seriousness(best)
+                and not sentence.begun
+                and (cut := clause_boundary(sentence.text, sentence.may_cut))
+            ):
                 text = sentence.text
                 cuts[sentence] = [trimmed(text, 0, cut), trimmed(text, cut, len(text))]
         halves = [sentence.part(*span) for sentence, spans in cuts.items() for span in spans]

@@ -1,9 +1,9 @@
 """The sentences that are better kept from the model: it would only spoil them."""
 
-import re
 from dataclasses import replace
 
 from dragoman.alignment.links import Link
+from dragoman.errors import Advice
 from dragoman.text import languages
 from dragoman.text.capitals import has_only_acronyms
 from dragoman.text.dates import translated_date
@@ -15,7 +15,6 @@ from dragoman.translation.sentence import FOREIGN, TERM, Fault, Rendering, Sente
 UNSPELLABLE = Fault("unreadable", "The model cannot spell these words, so they were left as they are.")
 _END_OF_LATIN = "\u0250"
 _SHORTEST_SENTENCE = 4  # Letters. Fewer, in a strange script, are a symbol such as Ω.
-_ADVISED_SOURCE = re.compile(r"make (\S+) the source language\.$")
 
 
 def screened(sentence: Sentence, bare: BareTranslator) -> Rendering | None:
@@ -49,24 +48,19 @@ def _unreadable(sentence: Sentence, bare: BareTranslator) -> Fault | None:
         return None if all(word[0].isupper() for word in words) else UNSPELLABLE
     message = "The model cannot read this script, so the text was left as it is."
     language = identified(_all_words(sentence), bare.direction.source, bare.direction.target)
-    return Fault("unreadable", f"{message} {_remedy(language)}" if language else message)
+    return _advising("unreadable", message, language) if language else Fault("unreadable", message)
 
 
 def _in_other_language(language: str, source: str | None) -> Fault:
     found, expected = languages.name(language), languages.name(source or "")
-    return Fault(
-        "language", f"The text is in {found}, not {expected}, so it was left as it is. {_remedy(language)}"
+    return _advising(
+        "language", f"The text is in {found}, not {expected}, so it was left as it is.", language
     )
 
 
-def _remedy(language: str) -> str:
-    return f"To translate it, make {language} the source language."
-
-
-def advised_source(warning: str) -> str | None:
-    """The language that a warning names as the right source, for an interface that has an option for it."""
-    found = _ADVISED_SOURCE.search(warning)
-    return found[1] if found else None
+def _advising(kind: str, message: str, language: str) -> Fault:
+    remedy = f"To translate it, make {language} the source language."
+    return Fault(kind, f"{message} {remedy}", Advice("Give {source_language:{}}.", language))
 
 
 def _untouched(sentence: Sentence, fault: Fault) -> Rendering:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import takewhile
 
-from dragoman.alignment.links import Link, Span
+from dragoman.alignment.links import Doubt, Link, Span
 from dragoman.text.icu import Branch, Choice, find_choices
 from dragoman.text.rewriting import OBJECT, Edit, Rewrite, blanked, moved
 from dragoman.translation.results import Passage, Problem, Translation
@@ -126,16 +126,20 @@ def _message(
     ends = [Edit(0, start, last[:head]), Edit(end, size, last[len(last) - tail :])]
     written = Rewrite(passage.text, [*edits, *ends])
     links: list[Link] = []
+    doubts: list[Doubt] = []
     kept: dict[Span, Span] = {}
     for variant, whole, body, place in zip(variants, wholes, bodies, written.spans, strict=False):
         at = place[0] + (len(f"{variant.new_selector} {{") if variant.new_selector else 0)
         before, after = written.text[head:at], written.text[at + len(body) : len(written.text) - tail]
         syntax = [Edit(head, head, before), Edit(head + len(body), head + len(body), after)]
         to_message = Rewrite(whole.translation, syntax).forward
-        own = carry(whole, lambda span: span, to_message).alignment or ()
-        links += [link for link in own if whole is wholes[-1] or place[0] <= link.target[0] < place[1]]
+        own = carry(whole, lambda span: span, to_message)
+        first, stop = (0, len(written.text)) if whole is wholes[-1] else place
+        links += [link for link in own.alignment or () if first <= link.target[0] < stop]
+        doubts += [doubt for doubt in own.doubts if first <= doubt.target[0] < stop]
         kept |= {span: to_message(one) for span, one in zip(passage.keep, whole.kept, strict=True) if one}
-    sentence = Link((0, size), (0, len(written.text)))
+    confidence = min((one.weight for whole in wholes for one in whole.sentences), default=1.0)
+    sentence = Link((0, size), (0, len(written.text)), confidence)
     is_remembered = all(whole.from_memory for whole in wholes)
     return Translation(
         passage.text,
@@ -148,6 +152,7 @@ def _message(
         from_memory=is_remembered,
         recalled=max((whole.recalled for whole in wholes), key=len)[:1],
         remembered=(sentence,) if is_remembered else (),
+        doubts=tuple(sorted(doubts, key=lambda doubt: doubt.target)),
     )
 
 

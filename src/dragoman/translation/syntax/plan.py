@@ -46,6 +46,8 @@ class Syntax:
 
     def _plan(self, passage: Passage) -> Passage | Step:
         """What a memory or glossary has with its syntax on must be shown to it so."""
+        if passage.is_begun:  # The user types the syntax too, and it cannot be told which part they are in.
+            return passage
         plan = _expanded(passage, self._readers())
         stored = (passage.part(*span) for span in self.prescribed(passage)) if plan is not passage else ()
         return passage if any(_expanded(one, self._readers()) is not one for one in stored) else plan

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from dragoman.alignment.links import Link, Span
-from dragoman.text.rewriting import OBJECT, Edit, Rewrite, blanked, moved
+from dragoman.text.rewriting import OBJECT, Edit, Rewrite, blanked, moved, overlap
 from dragoman.translation.assembly import join
 from dragoman.translation.results import Passage, Translation
+from dragoman.translation.sentence import carried_doubts, joined_doubts
 
 
 @dataclass(frozen=True)
@@ -85,8 +86,12 @@ def lifted(passage: Passage, parts: Mapping[Span, Passage | Step]) -> Step:
             warnings += [replace(one, source=moved(one.source, span[0])) for one in result.warnings]
             places = zip(passage.part(*span).keep, result.kept, strict=True)
             kept |= {moved(own, span[0]): moved(at, place[0]) for own, at in places if at}
+        placed = list(zip((result for _, _, result in found), written.spans, strict=True))
+        doubts = (*whole.doubts, *joined_doubts((result.doubts, place) for result, place in placed))
         return replace(
             whole,
+            sentences=tuple(_no_surer_than(sentence, placed) for sentence in whole.sentences),
+            doubts=tuple(sorted(doubts, key=lambda doubt: doubt.target)),
             translation=written.text,
             score=framed.score or min(result.score for result in inner),
             warnings=tuple(warnings),
@@ -95,6 +100,12 @@ def lifted(passage: Passage, parts: Mapping[Span, Passage | Step]) -> Step:
         )
 
     return Step([frame, *(parts[span] for span in spans)], combine)
+
+
+def _no_surer_than(sentence: Link, parts: Sequence[tuple[Translation, Span]]) -> Link:
+    """A sentence's confidence is at most that of the parts that were lifted out of it."""
+    inner = (one.weight for part, at in parts if overlap(at, sentence.target) for one in part.sentences)
+    return replace(sentence, weight=min([sentence.weight, *inner]))
 
 
 def unchanged(passage: Passage) -> Step:
@@ -116,6 +127,7 @@ def carry(result: Translation, source: Callable[[Span], Span], target: Callable[
         alignment=carried(result.alignment or ()),
         sentences=carried(result.sentences),
         remembered=carried(result.remembered),
+        doubts=carried_doubts(result.doubts, target),
     )
 
 

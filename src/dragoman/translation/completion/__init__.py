@@ -1,0 +1,1 @@
+"""Finishing a translation that the user has begun."""
