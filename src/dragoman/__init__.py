@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from dragoman.engines.export import export
     from dragoman.evaluation.evaluate import evaluate
     from dragoman.models.routing import routes
+    from dragoman.pairing.pair import pair
     from dragoman.training.train import train
     from dragoman.translation.results import TranslationWarning
     from dragoman.translator import Translator
@@ -25,6 +26,7 @@ __all__ = [
     "Translator",
     "evaluate",
     "export",
+    "pair",
     "routes",
     "train",
     "translate_file",
@@ -35,6 +37,7 @@ _HOMES = {
     "Translator": "dragoman.translator",
     "evaluate": "dragoman.evaluation.evaluate",
     "export": "dragoman.engines.export",
+    "pair": "dragoman.pairing.pair",
     "routes": "dragoman.models.routing",
     "train": "dragoman.training.train",
     "translate_file": "dragoman.documents.translate",

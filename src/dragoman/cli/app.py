@@ -17,6 +17,7 @@ from dragoman.cli.explain import explain
 from dragoman.cli.export import export
 from dragoman.cli.info import info
 from dragoman.cli.models import models
+from dragoman.cli.pair import pair
 from dragoman.cli.serve import serve
 from dragoman.cli.train import train
 from dragoman.cli.translate import translate
@@ -35,6 +36,7 @@ app.command()(models)
 app.command()(info)
 app.command()(export)
 app.command()(corpus)
+app.command()(pair)
 app.command()(serve)
 
 
