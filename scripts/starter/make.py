@@ -46,6 +46,7 @@ def main() -> None:
     )
     parser.add_argument("--leg", type=int, default=1)
     parser.add_argument("--init", help="The model of the leg before: its folder, or starter.")
+    parser.add_argument("--threads", type=int)
     options = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%X")
 
@@ -61,6 +62,7 @@ def main() -> None:
         valid=tidied(work / "valid", [options.data / part for part in VALIDATION]),
         init=options.init,
         time=options.time,
+        threads=options.threads,
         seed=options.leg,  # Each leg draws other pairs from the large corpora.
         config=HERE / ("later-leg.toml" if options.init else "first-leg.toml"),
     )
