@@ -27,6 +27,7 @@ CORPORA = {
     "canada-law": ["canada-law/train"],
 }
 VALIDATION = ["newstest/valid", "tatoeba-fr/valid", "europarl/valid"]
+VALIDATION_WORDS = 4  # Validation pairs are kept out of training, which must not lose "Yes." and "Thank you."
 # The teacher is slow, so it is first given most of what the parallel text lacks: reports of events.
 UNPAIRED_PRIORITY = {"wikinews": 8, "gum": 8, "events": 3, "wikipedia": 1.3, "wikivoyage": 0.7}
 
@@ -59,7 +60,7 @@ def main() -> None:
         both_ways=True,
         teacher=TEACHER,
         mono=unpaired(work / "unpaired.en", options.data / "general-mono", slice(*options.unpaired)),
-        valid=tidied(work / "valid", [options.data / part for part in VALIDATION]),
+        valid=tidied(work / "valid", [options.data / part for part in VALIDATION], VALIDATION_WORDS),
         init=options.init,
         time=options.time,
         threads=options.threads,
@@ -68,10 +69,11 @@ def main() -> None:
     )
 
 
-def tidied(stem: Path, parts: list[Path]) -> Path:
+def tidied(stem: Path, parts: list[Path], fewest_words: int = 0) -> Path:
     if not stem.with_suffix(".fr").exists():
         pairs = (tidy_pair(pair.source, pair.target) for pair in open_corpus(parts, "en", "fr"))
-        for suffix, lines in zip((".en", ".fr"), zip(*filter(None, pairs), strict=True), strict=True):
+        kept = (pair for pair in pairs if pair and len(pair[0].split()) >= fewest_words)
+        for suffix, lines in zip((".en", ".fr"), zip(*kept, strict=True), strict=True):
             write_atomically(stem.with_suffix(suffix), "\n".join(lines) + "\n")
     return stem
 
