@@ -18,7 +18,6 @@ from typing import Any
 
 from dragoman.alignment.links import Link
 from dragoman.documents.document import Original
-from dragoman.documents.formats.registry import FORMATS
 from dragoman.documents.translate import translate_document
 from dragoman.models.loading import load_model
 from dragoman.text.protected import find_protected
@@ -119,7 +118,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--sentences", type=int, default=200, help="in the shorter document")
     parser.add_argument("--model", help="an English to French model, run on one thread")
-    parser.add_argument("--formats", nargs="+", default=list(FORMATS), choices=list(FORMATS))
+    parser.add_argument("--formats", nargs="+", default=list(SHAPES), choices=list(SHAPES))
     arguments = parser.parse_args()
     translator: Any = Capitals()
     if arguments.model:

@@ -1,4 +1,4 @@
-"""Generated documents in every format, checked with parsers other than the formats' own."""
+"""Generated documents, checked with parsers other than the formats' own."""
 
 from collections import Counter
 
@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from lxml import etree
 from markdown_it import MarkdownIt
 
-from dragoman.documents.formats.registry import FORMATS
 from dragoman.errors import DragomanError
 from tests.documents.fakes import Careless, Cipher, Identity, Reversing, rot13, translate_bytes
 from tests.documents.word_files import docx, outline, paragraph, run
@@ -106,7 +105,7 @@ def contents(data, tag):
     ]
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", ["lines", "text", "html", "markdown", "srt", "vtt", "po", "xliff", "docx"])
 @pytest.mark.parametrize(
     ("translator", "word"), [(Identity, str), (Cipher, rot13)], ids=["identity", "cipher"]
 )

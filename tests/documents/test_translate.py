@@ -12,6 +12,7 @@ from dragoman.documents.merging import extract, merge
 from dragoman.errors import DragomanError
 from dragoman.translation.results import Passage, Translation
 from tests.documents.fakes import Identity, Shouting, translate_bytes
+from tests.documents.word_files import docx
 
 
 @pytest.mark.parametrize(
@@ -20,7 +21,7 @@ from tests.documents.fakes import Identity, Shouting, translate_bytes
         ("A.HTM", b"", "html"),
         ("notes.txt", b"WEBVTT", "lines"),
         ("train.en", b"Hello", "lines"),
-        ("upload", b"PK\x03\x04", "docx"),
+        pytest.param("upload", docx(""), "docx", id="docx"),
         ("upload", b"\xef\xbb\xbfWEBVTT\n", "vtt"),
         ("upload", "1\r\n00:00:01,000 --> 00:00:02,000".encode("utf-16"), "srt"),
         ("a.xml", b'<?xml version="1.0"?>\n<xliff version="1.2">', "xliff"),
@@ -40,7 +41,7 @@ def test_detect_format(name, data, format):
         (b"a", {"name": "a", "format": "markdwn"}, "Did you mean markdown"),
         (b"text\n" * 5000 + b"\0\1", {"name": "a.txt"}, "binary"),
         *(
-            (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", {"name": "a", "format": f}, "binary|not a DOCX")
+            (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", {"name": "a", "format": f}, "binary|or is damaged")
             for f in FORMATS
         ),
     ],

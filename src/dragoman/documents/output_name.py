@@ -9,8 +9,8 @@ from dragoman.errors import DragomanError
 log = logging.getLogger(__name__)
 
 # Names that people expect a conversion from, though no format here has them.
-_OTHER_DOCUMENTS = (".doc", ".epub", ".ods", ".odt", ".pdf", ".pptx", ".rtf", ".xls", ".xlsx")
-_BINARY_FORMATS = ("docx",)
+_OTHER_DOCUMENTS = (".doc", ".pdf", ".ppt", ".rtf", ".xls")
+_BINARY_FORMATS = ("docx", "pptx", "xlsx", "odt", "odp", "ods", "epub")
 
 
 def check_output_name(output: Path, format: str, input_name: str = "") -> None:

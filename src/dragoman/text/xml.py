@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 from lxml import etree
 
 from dragoman.errors import DragomanError
 
+Element: TypeAlias = etree._Element
+
+XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 MAX_DEPTH = 256  # libxml2's own limit while huge_tree is off, as is 10 MB for one run of text.
 MAX_ELEMENT_LENGTH = 50_000_000  # Characters. It bounds the memory that a streamed file can take.
 
@@ -28,7 +32,7 @@ def parse_xml(data: bytes, name: str) -> etree._ElementTree:
         raise _malformed(name, error) from error
 
 
-def stream_xml(chunks: Iterable[str], name: str, tags: Sequence[str]) -> Iterator[etree._Element]:
+def stream_xml(chunks: Iterable[str], name: str, tags: Sequence[str]) -> Iterator[Element]:
     """Yield each finished element with one of these local names, and then forget it.
 
     Its ancestors and their attributes can still be read. The text comes decoded, since an editor that
@@ -61,12 +65,17 @@ def declared_encoding(head: bytes) -> str | None:
     return found[1].decode() if found else None
 
 
-def local_name(element: etree._Element) -> str:
+def local_name(element: Element) -> str:
     """The tag without its namespace; empty for a comment or the like."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
-def inherited(element: etree._Element, attribute: str) -> str | None:
+def name_beside(neighbour: Element, name: str) -> str:
+    """A name in the namespace of another element, for formats whose versions differ in their namespaces."""
+    return f"{neighbour.tag.rpartition('}')[0]}}}{name}" if "}" in neighbour.tag else name
+
+
+def inherited(element: Element, attribute: str) -> str | None:
     """An attribute of the element, or else of its nearest ancestor that has it."""
     values = (holder.get(attribute) for holder in (element, *element.iterancestors()))
     return next(filter(None, values), None)
@@ -79,7 +88,7 @@ def _raise_logged_error(parser: etree.XMLPullParser) -> None:
             raise etree.XMLSyntaxError(entry.message, entry.type, entry.line, entry.column)
 
 
-def _forget(element: etree._Element) -> None:
+def _forget(element: Element) -> None:
     element.clear()
     while (parent := element.getparent()) is not None:
         while element.getprevious() is not None:

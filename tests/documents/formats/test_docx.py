@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from dragoman.documents.formats.docx import archive as docx_archive
+from dragoman.documents.formats import archive as docx_archive
 from dragoman.errors import DragomanError
 from tests.documents.fakes import Identity, Reversing, Scripted, Shouting, translate_bytes
 from tests.documents.word_files import W, docx, field, outline, paragraph, part, run

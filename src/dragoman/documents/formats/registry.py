@@ -40,24 +40,30 @@ FORMATS = {
     "xliff": Format(
         "xliff.units:read_xliff", (".xlf", ".xliff", ".sdlxliff", ".mxliff", ".mqxliff"), _XLIFF_OPENING
     ),
-    "docx": Format("docx.archive:read_docx", (".docx", ".docm", ".dotx"), "PK\x03\x04"),
+    "docx": Format("office.docx.document:read_docx", (".docx", ".docm", ".dotx", ".dotm")),
+    "pptx": Format("office.pptx:read_pptx", (".pptx", ".pptm", ".ppsx", ".potx")),
+    "xlsx": Format("office.xlsx.workbook:read_xlsx", (".xlsx", ".xlsm", ".xltx")),
 }
 SUFFIXES = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes}
 
 _UNSUPPORTED = {
-    b"%PDF-": "it is a PDF. Translate the document that it was made from, or save it as DOCX.",
-    b"{\\rtf": "it is an RTF document. Save it as DOCX.",
-    b"\xd0\xcf\x11\xe0": "it is an old or password-protected Office file. Save it as DOCX with no password.",
-    b"\x1f\x8b": "it is compressed. Unpack it first.",
+    b"%PDF-": (
+        "it is a PDF, which holds placed letters and no paragraphs.",
+        "Translate the document that it was made from.",
+    ),
+    b"{\\rtf": ("it is an RTF document.", "Save it as DOCX."),
+    b"\xd0\xcf\x11\xe0": (
+        "it is an old or password-protected Office file.",
+        "Save it as DOCX, PPTX or XLSX, with no password.",
+    ),
+    b"\x1f\x8b": ("it is compressed.", "Unpack it first."),
 }
 
 
 def read_document(original: Original) -> Document:
     if len(original.data) > MAX_BYTES:
         raise original.refuse(f"it is larger than {MAX_BYTES // 2**20} MB.", "Split it into parts.")
-    for signature, reason in _UNSUPPORTED.items():
-        if original.data.startswith(signature):
-            raise original.refuse(reason)
+    _check_supported(original)
     name = _named(original.format) if original.format else detect_format(original.name, original.data)
     if name in ("lines", "text") and is_data(original.name, _opening(original.data)):
         original.warn(
@@ -72,6 +78,11 @@ def detect_format(name: str, data: bytes) -> str:
     suffix = PurePath(name).suffix.lower()
     if suffix in SUFFIXES:
         return SUFFIXES[suffix]
+    _check_supported(original := Original(data, name))
+    if data.startswith(b"PK\x03\x04"):
+        from dragoman.documents.formats.archive import archive_format
+
+        return archive_format(original)
     opening = _opening(data)
     for known, format in FORMATS.items():
         if format.opening and re.match(format.opening, opening):
@@ -82,6 +93,12 @@ def detect_format(name: str, data: bytes) -> str:
             "Export its texts as PO or XLIFF" + ("." if is_certain else ", or name it .txt if it is prose."),
         )
     return "lines"
+
+
+def _check_supported(original: Original) -> None:
+    for signature, refusal in _UNSUPPORTED.items():
+        if original.data.startswith(signature):
+            raise original.refuse(*refusal)
 
 
 def _opening(data: bytes) -> str:

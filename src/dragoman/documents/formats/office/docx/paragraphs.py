@@ -1,24 +1,24 @@
-"""A Word paragraph as marked text.
+"""A Word paragraph as marked text."""
 
-Word cuts text into runs, each with its whole formatting, and cuts far more often than the formatting
-changes. Here the usual formatting becomes plain text, and each departure from it a tag.
-"""
-
-from collections import Counter
 from collections.abc import Collection, Hashable, Iterator, Sequence
-from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import groupby
-from typing import TypeAlias
 
 from lxml import etree
 
 from dragoman.documents.document import Segment
+from dragoman.documents.formats.office.runs import (
+    Style,
+    left_alone,
+    look_of,
+    new_run,
+    style_of,
+    with_usual_style,
+)
 from dragoman.text import marks
 from dragoman.text.marks import Atom, Break, Edge, Node, Point, Tag, name_set
-from dragoman.text.xml import local_name
-
-Element: TypeAlias = etree._Element
+from dragoman.text.xml import XML_SPACE, Element, local_name
+from dragoman.text.xml import name_beside as word
 
 _CONTAINERS = name_set("hyperlink ins moveTo smartTag customXml sdt fldSimple dir bdo")
 _PROPERTIES = name_set("pPr smartTagPr customXmlPr")
@@ -30,31 +30,18 @@ _FIELDS_WITH_TEXT = ("HYPERLINK", "TOC", "REF", "FORMTEXT")
 
 
 @dataclass(frozen=True)
-class _Style:
-    """A run's formatting. Two are equal if they look the same."""
-
-    look: frozenset[Hashable] = frozenset()
-    properties: Element | None = field(default=None, compare=False)
-
-    @property
-    def is_raised(self) -> bool:
-        properties = self.properties
-        return properties is not None and "superscript" in properties.xpath("*[local-name()='vertAlign']/@*")
-
-
-@dataclass(frozen=True)
 class _Preserved:
     """An element to put back, and the formatting of the run that it needs around it, if any."""
 
     element: Element
-    style: _Style | None = None
+    style: Style | None = None
 
 
 @dataclass(frozen=True)
 class _Wrapper:
     """A link, field or bookmark: either an element around its content, or marks before and after it."""
 
-    style: _Style | None
+    style: Style | None
     element: Element | None = None
     before: Sequence[Node] = ()
     after: Sequence[Node] = ()
@@ -63,16 +50,11 @@ class _Wrapper:
 class Paragraph:
     def __init__(self, element: Element, where: str, foreign_runs: Collection[Hashable] = ()) -> None:
         self.element = element
-        self._style, nodes = _with_usual_style(_read(element, foreign_runs))
+        self._style, nodes = with_usual_style(_read(element, foreign_runs))
         self.segment = Segment(marks.with_citations(nodes, _is_raised), where)
 
     def write(self) -> None:
-        _refill(self.element, self.segment.nodes, self._style or _Style())
-
-
-def word(neighbour: Element, name: str) -> str:
-    """A name in the document's own namespace, which differs between ordinary and strict files."""
-    return f"{neighbour.tag.rpartition('}')[0]}}}{name}" if "}" in neighbour.tag else name
+        _refill(self.element, self.segment.nodes, self._style or Style())
 
 
 def run_text(run: Element) -> str:
@@ -93,21 +75,12 @@ def _read(container: Element, foreign_runs: Collection[Hashable]) -> list[Node]:
     items: list[Node | Edge] = []
     for is_foreign, group in groupby(_content(container), key=lambda child: child in foreign_runs):
         if is_foreign:
-            items += _left_alone(list(group))
+            items += left_alone(
+                [item for run in group for item in _items(run, ()) if not isinstance(item, Edge)]
+            )
         else:
             items += [item for child in group for item in _items(child, foreign_runs)]
     return marks.nest(items, _pair)
-
-
-def _left_alone(runs: list[Element]) -> list[Node]:
-    """One atom for the runs' words. The space at their ends belongs to the sentence around them."""
-    nodes = [item for run in runs for item in _items(run, ()) if not isinstance(item, Edge)]
-    text = marks.own_text(nodes)
-    spaces: list[list[Node]] = [[], []]
-    for side, strip in ((0, str.lstrip), (-1, str.rstrip)):
-        if isinstance(tag := nodes[side], Tag) and (words := marks.own_text([tag])) != strip(words):
-            tag.children, spaces[side] = [strip(words)], [Tag(tag.markup, [" "], divisible=True)]
-    return [*spaces[0], Atom(nodes, text), *spaces[1]]
 
 
 def _holder(container: Element) -> Element:
@@ -138,16 +111,13 @@ def _items(element: Element, foreign_runs: Collection[Hashable]) -> Iterator[Nod
         yield Point(_Preserved(element))
 
 
-def _style(run: Element) -> _Style:
+def _style(run: Element) -> Style:
     properties = run.find(word(run, "rPr"))
-    shown = (
-        [] if properties is None else [p for p in properties if local_name(p) not in _INVISIBLE_PROPERTIES]
-    )
-    look = (tuple((local_name(part), *sorted(part.attrib.items())) for part in p.iter()) for p in shown)
-    return _Style(frozenset(look), properties)
+    is_raised = properties is not None and "superscript" in properties.xpath("*[local-name()='vertAlign']/@*")
+    return Style(look_of(properties, _INVISIBLE_PROPERTIES), properties, is_raised)
 
 
-def _run_item(element: Element, style: _Style) -> Node | Edge:
+def _run_item(element: Element, style: Style) -> Node | Edge:
     name, preserved = local_name(element), _Preserved(element, style)
     if name == "t" and (("vanish",),) not in style.look:
         return Tag(style, [(element.text or "").translate(marks.BREAKS_AS_SPACES)], divisible=True)
@@ -164,7 +134,7 @@ def _run_item(element: Element, style: _Style) -> Node | Edge:
 
 
 def _container(element: Element, foreign_runs: Collection[Hashable]) -> Node:
-    style, nodes = _with_usual_style(_read(element, foreign_runs))
+    style, nodes = with_usual_style(_read(element, foreign_runs))
     instruction = element.get(word(element, "instr"), _FIELDS_WITH_TEXT[0])
     if not marks.own_text(nodes).strip() and not any(isinstance(n, Atom) for n in marks.leaves(nodes)):
         return Point(_Preserved(element))
@@ -185,7 +155,7 @@ def _pair(opening: Edge, children: list[Node], closing: Edge) -> Node:
             whole, shown = [*before, *children, *after], marks.own_text(children)
             is_citation = all(_is_raised(child) for child in children if isinstance(child, Tag))
             return Atom(whole, shown) if shown.strip() and not is_citation else Point(whole)
-    style, nodes = _with_usual_style(children)
+    style, nodes = with_usual_style(children)
     return Tag(_Wrapper(style, None, before, after), nodes)
 
 
@@ -205,43 +175,22 @@ def _has_own_text(instruction: str, shown: list[Node]) -> bool:
     return instruction.strip().upper().startswith(_FIELDS_WITH_TEXT) and marks.has_letters(shown)
 
 
-def _style_of(node: Node) -> _Style | None:
-    return node.markup if isinstance(node, Tag) and isinstance(node.markup, _Style) else None
-
-
 def _is_raised(tag: Tag) -> bool:
-    style = _style_of(tag) or tag.markup.style
+    style = style_of(tag) or tag.markup.style
     return style is not None and style.is_raised
 
 
-def _with_usual_style(nodes: list[Node]) -> tuple[_Style | None, list[Node]]:
-    """Join the runs that look alike. The plainest formatting that much of the text has needs no tag."""
-    amounts: Counter[_Style] = Counter()
-    for node in nodes:
-        if style := _style_of(node):
-            amounts[style] += len(marks.own_text([node]).strip())
-    common = [style for style, amount in amounts.most_common() if amount >= max(amounts.values()) / 2]
-    usual = min(common, key=lambda style: len(style.look), default=None)
-    joined: list[Node] = []
-    for style, group in groupby(nodes, key=_style_of):
-        if style is None:
-            joined += group
-        elif text := marks.own_text(group):
-            joined.append(text if style == usual else Tag(style, [text], divisible=True))
-    return usual, joined
-
-
-def _refill(container: Element, nodes: Sequence[Node], style: _Style) -> None:
+def _refill(container: Element, nodes: Sequence[Node], style: Style) -> None:
     holder = _holder(container)
     for child in _content(container):
         holder.remove(child)
     _write(holder, nodes, style)
 
 
-def _write(parent: Element, nodes: Sequence[Node], style: _Style) -> None:
+def _write(parent: Element, nodes: Sequence[Node], style: Style) -> None:
     for is_text, group in groupby(nodes, key=lambda node: isinstance(node, str)):
         if is_text:
-            _write_text(_new_run(parent, style), marks.own_text(group))
+            _write_text(new_run(parent, style), marks.own_text(group))
             continue
         for mark in group:
             if not isinstance(mark, str):
@@ -252,17 +201,15 @@ def _write_text(run: Element, text: str) -> None:
     for index, part in enumerate(text.split("\u2011")):
         if index:
             etree.SubElement(run, word(run, "noBreakHyphen"))
-        element = etree.SubElement(
-            run, word(run, "t"), {"{http://www.w3.org/XML/1998/namespace}space": "preserve"}
-        )
+        element = etree.SubElement(run, word(run, "t"), {XML_SPACE: "preserve"})
         element.text = part
 
 
-def _write_mark(parent: Element, mark: marks.Mark, style: _Style) -> None:
+def _write_mark(parent: Element, mark: marks.Mark, style: Style) -> None:
     markup, children = mark.markup, mark.children if isinstance(mark, Tag) else []
     if isinstance(markup, _Preserved):
-        (_new_run(parent, markup.style) if markup.style else parent).append(markup.element)
-    elif isinstance(markup, _Style):
+        (new_run(parent, markup.style) if markup.style else parent).append(markup.element)
+    elif isinstance(markup, Style):
         _write(parent, children, markup)
     elif isinstance(markup, list | Tag):
         _write(parent, markup if isinstance(markup, list) else [markup], style)
@@ -271,10 +218,3 @@ def _write_mark(parent: Element, mark: marks.Mark, style: _Style) -> None:
         _refill(markup.element, children, markup.style or style)
     else:
         _write(parent, [*markup.before, *children, *markup.after], markup.style or style)
-
-
-def _new_run(parent: Element, style: _Style) -> Element:
-    run = etree.SubElement(parent, word(parent, "r"))
-    if style.properties is not None:
-        run.append(deepcopy(style.properties))
-    return run

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from copy import deepcopy
 from itertools import groupby
 
-import regex
-from lxml import etree
-
 from dragoman.documents.document import Original
 from dragoman.documents.foreign import Labelled
-from dragoman.documents.formats.docx.paragraphs import Element, run_text, word
+from dragoman.documents.formats.office.docx.paragraphs import run_text
+from dragoman.documents.formats.office.scripts import new_direction, script_in
 from dragoman.text import languages
 from dragoman.text.marks import name_set
-from dragoman.text.xml import local_name
+from dragoman.text.xml import Element, local_name
+from dragoman.text.xml import name_beside as word
 
 # The schema fixes the order of properties. These are the ones that follow those that we set.
 _FOLLOWERS = {
@@ -21,10 +20,12 @@ _FOLLOWERS = {
         "adjustRightInd snapToGrid spacing ind contextualSpacing mirrorIndents suppressOverlap jc "
         "textDirection textAlignment textboxTightWrap outlineLvl divId cnfStyle rPr sectPr pPrChange"
     ),
+    "bidiVisual": name_set(
+        "tblStyleRowBandSize tblStyleColBandSize tblW jc tblCellSpacing tblInd tblBorders shd tblLayout "
+        "tblCellMar tblLook tblCaption tblDescription tblPrChange"
+    ),
 }
-# Word has three sets of fonts and languages, and chooses among them by the script of each character.
-_EAST_ASIAN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
-_COMPLEX = regex.compile(r"(?=\p{L})[\u0590-\u109f\u1780-\u17ff]")  # From Hebrew to Burmese, and Khmer.
+_LANGUAGE_OF = {"western": "val", "asian": "eastAsia", "complex": "bidi"}
 
 
 def labelled_runs(paragraph: Element, where: str) -> Iterator[Labelled[tuple[Element, ...]]]:
@@ -43,16 +44,14 @@ def _is_own_text(run: Element, paragraph: Element) -> bool:
 def _language(run: Element) -> str:
     if (label := run.find("{*}rPr/{*}lang")) is None:
         return ""
-    text = run_text(run)
-    script = "eastAsia" if _EAST_ASIAN.search(text) else "bidi" if _COMPLEX.search(text) else "val"
-    return label.get(word(run, script), "")
+    return label.get(word(run, _LANGUAGE_OF[script_in(run_text(run))]), "")
 
 
-def carry_emphasis(tree: etree._ElementTree, from_complex: bool) -> None:
+def carry_emphasis(root: Element, from_complex: bool) -> None:
     """Complex scripts have their own properties for bold, italics and size: bCs, iCs and szCs."""
     for name in ("b", "i", "sz"):
         old, new = (f"{name}Cs", name) if from_complex else (name, f"{name}Cs")
-        for element in list(tree.iter(word(tree.getroot(), old))):
+        for element in list(root.iter(word(root, old))):
             if local_name(properties := element.getparent()) == "rPr":
                 for stale in properties.findall(word(element, new)):
                     properties.remove(stale)
@@ -61,34 +60,33 @@ def carry_emphasis(tree: etree._ElementTree, from_complex: bool) -> None:
                 (element.addprevious if from_complex else element.addnext)(twin)
 
 
-def is_complex(text: str) -> bool:
-    """Whether most of its letters are of a complex script."""
-    return 2 * len(_COMPLEX.findall(text)) > sum(map(str.isalpha, text))
-
-
-def set_language(tree: etree._ElementTree, original: Original) -> None:
+def set_language(root: Element, original: Original) -> None:
     """Otherwise the spelling checker would underline every word."""
     source, target = original.source_language, original.target_language
     if not (source and target):
         return
-    root = tree.getroot()
     value, chosen = word(root, "val"), word(root, "bidi" if languages.is_right_to_left(target) else "val")
-    for element in tree.iter(word(root, "lang")):
+    for element in root.iter(word(root, "lang")):
         is_default = next(element.iterancestors(word(root, "docDefaults")), None) is not None
         if is_default or languages.matches(element.get(value, ""), source):
             element.set(chosen, target)
 
 
-def set_direction(paragraph: etree._Element, original: Original) -> None:
-    source, target = original.source_language, original.target_language
-    right_to_left = languages.is_right_to_left(target or "")
-    if not target or right_to_left == languages.is_right_to_left(source or ""):
+def set_direction(paragraph: Element, original: Original) -> None:
+    if not (direction := new_direction(original)):
         return
+    right_to_left = direction == "rtl"
     _set_property(paragraph, "bidi", right_to_left)
     for run in paragraph.iter(word(paragraph, "r")):
         text = run_text(run)
         if text and not (right_to_left and text.isascii() and any(map(str.isalpha, text))):
             _set_property(run, "rtl", right_to_left)
+
+
+def turn_tables(root: Element, original: Original) -> None:
+    if direction := new_direction(original):
+        for table in root.iter(word(root, "tbl")):
+            _set_property(table, "bidiVisual", direction == "rtl")
 
 
 def _set_property(element: Element, name: str, is_on: bool) -> None:

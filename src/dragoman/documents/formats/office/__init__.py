@@ -1,0 +1,1 @@
+"""The files of Microsoft Office and LibreOffice, and what they have in common."""
