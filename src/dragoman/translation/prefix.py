@@ -68,8 +68,10 @@ def starting_with_prefix(result: Translation, passage: Passage) -> Translation:
 def _typed_spans(prefix: str, units: Sequence[Unit], language: str | None) -> list[Span]:
     """A sentence of the prefix for each unit. One under half its source's length takes the next too."""
     spans: list[Span] = []
-    for first, last in lines_of(prefix):
-        for start, end in sentences_of(Sentence(prefix[first:last]), language):
+    # After a space a word is about to start, and a capital there shows whether it would start a sentence.
+    text = f"{prefix}A" if prefix[-1:].isspace() else prefix
+    for first, last in lines_of(text):
+        for start, end in sentences_of(Sentence(text[first:last]), language):
             if spans and (
                 len(spans) == len(units) or _is_short(prefix[slice(*spans[-1])], units[len(spans) - 1])
             ):

@@ -17,6 +17,8 @@ def retyped(text: str, typed: str) -> Rewrite:
         return Rewrite(text)
     same = next((at for at, one in enumerate(text) if one != typed[at]), len(text))
     old, new = text[same : same + _end_of(typed[same:], text[same:])], typed[same:]
+    if not (same or old) and typed[-1].isalnum() and text[:1].isalnum():
+        return Rewrite(text, [Edit(0, 0, f"{typed} ")])  # They have nothing in common, so they are two words.
     changes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
     return Rewrite(
         text, (Edit(same + a, same + b, new[c:d]) for kind, a, b, c, d in changes if kind != "equal")

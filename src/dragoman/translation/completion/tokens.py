@@ -77,7 +77,7 @@ def _cuts(opening: Opening, vocabulary: Vocabulary) -> Iterator[_Cut]:
 
 
 def _with_next(cut: _Cut, chances: np.ndarray, choice: int | None, vocabulary: Vocabulary) -> tuple[int, ...]:
-    tokens = _starting_with(cut.rest, vocabulary)
+    tokens = _starting_with(cut.rest, vocabulary) if cut.rest else _without_space(vocabulary)
     best = tokens[chances[tokens].argmax()]
     if choice and choice < len(tokens):
         other = tokens[np.argpartition(-chances[tokens], choice)[choice]]
@@ -98,6 +98,12 @@ def _rivals(
 def _starting_with(letters: str, vocabulary: Vocabulary) -> np.ndarray:
     pieces, ids = _in_order(vocabulary)
     return ids[bisect_left(pieces, letters) : bisect_left(pieces, letters + "\U0010ffff")]
+
+
+@lru_cache(maxsize=8)
+def _without_space(vocabulary: Vocabulary) -> np.ndarray:
+    """For a word that starts right after a sign, as after l' or a hyphen."""
+    return np.setdiff1d(_starting_with("", vocabulary), _starting_with(_SPACE, vocabulary))
 
 
 @lru_cache(maxsize=8)
