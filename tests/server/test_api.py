@@ -266,7 +266,7 @@ def test_no_value_gets_500(client, fields):
 
 
 def test_unknown_routes_answer_in_the_error_form(client):
-    assert error_of(client.get("/suggest"), 404) and error_of(client.get("/translate"), 405)
+    assert error_of(client.get("/metrics"), 404) and error_of(client.get("/translate"), 405)
 
 
 def test_the_openapi_document_describes_the_fields(client):

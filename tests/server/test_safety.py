@@ -36,7 +36,7 @@ def test_the_key_guards_every_route_that_does_work(guarded):
     paths = [
         path for path, methods in guarded.get("/openapi.json").json()["paths"].items() if "post" in methods
     ]
-    assert sorted(paths) == ["/detect", "/explain", "/translate", "/translate_file"]
+    assert set(paths) > {"/detect", "/explain", "/suggest", "/translate", "/translate_file"}
     for path in paths:
         assert "needs an API key" in error_of(guarded.post(path))
         assert "needs an API key" in error_of(guarded.post(path, json={"api_key": [KEY]}))

@@ -1,11 +1,12 @@
 """`dragoman serve`"""
 
 import os
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from dragoman.cli.options import MODEL_HELP, Engine, Threads
+from dragoman.cli.options import MODEL_HELP, Engine, Threads, only_one
 from dragoman.errors import DragomanError
 from dragoman.machine import thread_count
 
@@ -32,11 +33,22 @@ def serve(
     targets: Annotated[
         list[str] | None, Option("--to", metavar="LANG", help=f"Target {_LANGUAGE_HELP}")
     ] = None,
+    memory: Annotated[
+        list[Path] | None, Option(metavar="CORPUS", help="Earlier translations to reuse. May be repeated.")
+    ] = None,
+    glossaries: Annotated[
+        list[Path] | None, Option("--glossary", metavar="FILE", help="Terms and their translations.")
+    ] = None,
+    corrections: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="A TSV to add users' corrections to. They are reused at once."),
+    ] = None,
     engine: Engine = "auto",
     threads: Threads = None,
 ) -> None:
     """Serve models over HTTP: a web page, and an API that LibreTranslate's clients can use."""
-    from dragoman.server.catalog import load_catalog
+    from dragoman.server.catalog import Catalog, load_catalog
+    from dragoman.server.resources import Resources
     from dragoman.server.run import run_server
 
     key = os.environ.get(_KEY_VARIABLE) if api_key is None else api_key
@@ -45,10 +57,10 @@ def serve(
             "The API key is empty.", f"Give a key, or leave out --api-key and {_KEY_VARIABLE}."
         )
     count = thread_count(threads)
-    run_server(
-        lambda: load_catalog(models or [], sources or [], targets or [], engine, count),
-        host,
-        port,
-        key,
-        count,
-    )
+    files = only_one(glossaries, "--glossary"), only_one(corrections, "--corrections")
+
+    def load() -> tuple[Catalog, Resources]:
+        catalog = load_catalog(models or [], sources or [], targets or [], engine, count)
+        return catalog, Resources(catalog, memory or [], *files)
+
+    run_server(load, host, port, key, count)

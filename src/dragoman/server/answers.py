@@ -1,5 +1,6 @@
 """A translation in the API's terms."""
 
+from itertools import chain
 from typing import Any
 
 from dragoman.documents.document import Original
@@ -18,7 +19,10 @@ def asked_for(fields: TranslateFields) -> list[str]:
         "alternatives": fields.alternatives,
         "warnings": fields.warnings,
         "alignment": fields.alignment,
-        "sentences": fields.alignment,
+        "sentences": fields.alignment or fields.confidence,
+        "confidence": fields.confidence,
+        "doubts": fields.confidence,
+        "matches": fields.matches,
     }
     return [name for name, is_wanted in wanted.items() if is_wanted]
 
@@ -33,6 +37,9 @@ def of_text(result: Translation) -> Answer:
         ],
         "alignment": [link.to_json() for link in result.alignment or ()],
         "sentences": [link.to_json() for link in result.sentences],
+        "confidence": round(1.0 if result.confidence is None else result.confidence, 4),
+        "doubts": [doubt.to_json() for doubt in result.doubts],
+        "matches": [match.to_json() for match in dict.fromkeys(chain(*result.recalled))],
     }
 
 

@@ -1,7 +1,7 @@
 """The routes. LibreTranslate's clients send their fields in any of three ways, and FastAPI reads only
 one way for a route, so each route takes the bare request and declares its fields for the docs alone."""
 
-from typing import Any
+from typing import Any, NoReturn
 from urllib.parse import quote
 
 from fastapi import FastAPI, HTTPException, Request, Response
@@ -10,6 +10,7 @@ from dragoman.documents.formats.registry import SUFFIXES
 from dragoman.server import schemas
 from dragoman.server.admission import Admission
 from dragoman.server.catalog import Catalog
+from dragoman.server.editing import Editing
 from dragoman.server.service import Service
 from dragoman.text import languages
 
@@ -18,7 +19,7 @@ _ERRORS: dict[int | str, dict[str, Any]] = {
     status: {"model": schemas.Error, "description": description}
     for status, description in {
         400: "A field or the key is missing or malformed, no model fits, or a limit is passed",
-        403: "The key is wrong, or the caller is a foreign web page",
+        403: "The key is wrong, the caller is a foreign web page, or the server keeps no corrections",
         413: "The body is too large",
         429: "The queue is full",
     }.items()
@@ -53,14 +54,47 @@ def add_working_routes(app: FastAPI, service: Service, admission: Admission) -> 
             request, schemas.FileFields, lambda one: service.translate_file(one, url)
         )
 
+
+def add_editing_routes(app: FastAPI, editing: Editing, admission: Admission) -> None:
+    @app.post("/suggest", **_described(schemas.SuggestFields, schemas.Success))
+    async def suggest(request: Request) -> Response:
+        """Add a corrected translation to the server's corrections. It counts from the next request on."""
+        if not editing.keeps_corrections:
+            return await admission.answer(request, schemas.Fields, _refuse_suggestion)
+        return await admission.answer(request, schemas.SuggestFields, editing.suggest)
+
+    @app.post("/sentences", **_described(schemas.SentencesFields, schemas.Sentences))
+    async def sentences(request: Request) -> Response:
+        """Cut a text into the sentences that would be translated, with wrapped lines joined."""
+        return await admission.answer(request, schemas.SentencesFields, editing.sentences)
+
+    @app.post("/next_words", **_described(schemas.NextWordsFields, schemas.NextWords))
+    async def next_words(request: Request) -> Response:
+        """The likeliest words after the beginning of a translation, each with the rest that would follow."""
+        return await admission.answer(request, schemas.NextWordsFields, editing.next_words)
+
+    @app.post("/align", **_described(schemas.AlignFields, schemas.Aligned))
+    async def align(request: Request) -> Response:
+        """Link the words of a sentence to those of a given translation."""
+        return await admission.answer(request, schemas.AlignFields, editing.align)
+
     @app.post("/explain", **_described(schemas.ExplainFields, dict[str, Any]))
     async def explain(request: Request) -> Response:
         """The attention behind the translation of a sentence: its data, or a page in the field html."""
-        return await admission.answer(request, schemas.ExplainFields, service.explain)
+        return await admission.answer(request, schemas.ExplainFields, editing.explain)
+
+    @app.post("/tmx", **_described(schemas.TmxFields, schemas.Tmx))
+    async def tmx(request: Request) -> Response:
+        """Write pairs of sentences as a translation memory."""
+        return await admission.answer(request, schemas.TmxFields, editing.tmx)
 
 
-def add_reading_routes(app: FastAPI, service: Service, needs_key: bool) -> None:
-    listed, page_settings = _languages(service.catalog), _settings(service, needs_key)
+def _refuse_suggestion(fields: schemas.Fields) -> NoReturn:
+    raise HTTPException(403, "This server keeps no corrections. Start it with --corrections FILE.")
+
+
+def add_reading_routes(app: FastAPI, service: Service, needs_key: bool, suggestions: bool) -> None:
+    listed, page_settings = _languages(service.catalog), _settings(service, needs_key, suggestions)
     gone = {"model": schemas.Error, "description": "There is no such file, or it has expired"}
 
     @app.get("/download_file/{name}", response_class=Response, responses={"4XX": gone})
@@ -108,14 +142,14 @@ def _languages(catalog: Catalog) -> list[schemas.Language]:
     return [{"code": code, "name": languages.name(code), "targets": list(targets[code])} for code in targets]
 
 
-def _settings(service: Service, needs_key: bool) -> dict[str, Any]:
+def _settings(service: Service, needs_key: bool, suggestions: bool) -> dict[str, Any]:
     catalog, first = service.catalog, service.catalog.offers[0]
     return {
         "charLimit": service.limits.characters,
         "frontendTimeout": 250,
         "apiKeys": needs_key,
         "keyRequired": needs_key,
-        "suggestions": False,
+        "suggestions": suggestions,
         "filesTranslation": True,
         "supportedFilesFormat": list(SUFFIXES),
         "language": {

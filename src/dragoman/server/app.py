@@ -7,12 +7,15 @@ from starlette.responses import Response
 
 from dragoman import __version__
 from dragoman.server.admission import Admission
-from dragoman.server.api import add_reading_routes, add_working_routes
+from dragoman.server.api import add_editing_routes, add_reading_routes, add_working_routes
 from dragoman.server.catalog import Catalog
+from dragoman.server.editing import Editing
 from dragoman.server.gate import ErrorForm, NoStrangers, describe_failure
 from dragoman.server.limits import Limits
+from dragoman.server.resources import Resources
 from dragoman.server.service import Service
 from dragoman.server.site import add_site
+from dragoman.server.tasks import Tasks
 
 _DESCRIPTION = (
     "Compatible with LibreTranslate's clients. Send fields as a JSON object, as a form or in the query "
@@ -21,7 +24,12 @@ _DESCRIPTION = (
 
 
 def create_app(
-    catalog: Catalog, threads: int, limits: Limits, api_key: str | None = None, loopback_only: bool = True
+    catalog: Catalog,
+    threads: int,
+    limits: Limits,
+    api_key: str | None = None,
+    loopback_only: bool = True,
+    resources: Resources | None = None,
 ) -> FastAPI:
     app = FastAPI(
         title="Dragoman",
@@ -32,9 +40,11 @@ def create_app(
         telemetry={"tracing": False, "metrics": False, "logs": False},  # A trace could hold users' text.
         exception_handlers={HTTPException: _refused},
     )
-    service, admission = Service(catalog, threads, limits), Admission(api_key, limits)
+    tasks, admission = Tasks(catalog, limits, resources), Admission(api_key, limits)
+    service, editing = Service(tasks, threads), Editing(tasks)
     add_working_routes(app, service, admission)
-    add_reading_routes(app, service, admission.needs_key)
+    add_editing_routes(app, editing, admission)
+    add_reading_routes(app, service, admission.needs_key, editing.keeps_corrections)
     add_site(app)
     # The last one added is the outermost.
     app.add_middleware(ErrorForm)

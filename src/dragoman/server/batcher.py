@@ -9,10 +9,12 @@ import asyncio
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from dragoman.alignment.links import Span
 from dragoman.server.catalog import Offer
+from dragoman.server.resources import Resources
 from dragoman.translation.assembly import join
 from dragoman.translation.boundaries import excerpts
 from dragoman.translation.options import Options
@@ -31,9 +33,16 @@ class Task:
 
     offer: Offer
     options: Options
+    resources: Resources | None = None
+
+    def asking(self, **options: Any) -> "Task":
+        return replace(self, options=replace(self.options, **options))
+
+    def full_options(self) -> Options:
+        return self.resources.added_to(self.options, self.offer) if self.resources else self.options
 
     def run(self, passages: list[Passage]) -> list[Translation]:
-        return list(self.offer.translator().translate_with(passages, self.options))
+        return list(self.offer.translator().translate_with(passages, self.full_options()))
 
 
 @dataclass(eq=False)
@@ -66,7 +75,7 @@ class Batcher:
 
     async def translate(self, task: Task, passages: Sequence[Passage]) -> list[Translation]:
         """One result for each passage. Cancelling this drops whatever has not been started."""
-        if all(len(passage.text) <= EXCERPT_CHARACTERS for passage in passages):
+        if all(len(passage.text) <= EXCERPT_CHARACTERS or passage.is_begun for passage in passages):
             results = await self._queued(task, passages)
             return [results[passage] for passage in passages]
         cuts = await asyncio.to_thread(lambda: [_cut(passage, task) for passage in passages])

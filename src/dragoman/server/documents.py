@@ -56,8 +56,7 @@ class Documents:
         found: dict[_Wanted, Translation] = {}
         for align in (False, True):
             passages = [passage for passage, aligned in wanted if aligned == align]
-            options = replace(task.options, align=align)
-            results = await self._batcher.translate(Task(task.offer, options), passages)
+            results = await self._batcher.translate(task.asking(align=align), passages)
             found.update(((one, align), result) for one, result in zip(passages, results, strict=True))
         return found
 

@@ -21,6 +21,7 @@ _FIELDS = {
     "target_language": "target",
     "target": "translation",
     "model": "model",
+    "prefix": "prefix",
     "encoding": "encoding",
 }
 _ORIGIN = re.compile(r"([a-z][a-z\d+.-]*)://(.*)")

@@ -5,6 +5,8 @@ Each is well above what one person sends, and together they bound the memory tha
 
 from dataclasses import dataclass
 
+from dragoman.errors import DragomanError
+
 MB = 2**20
 
 
@@ -15,6 +17,8 @@ class Limits:
     texts: int = 2_000
     glossary_terms: int = 5_000
     explained_characters: int = 1_000
+    edited_characters: int = 10_000
+    """Of a text whose translation is finished, aligned or offered words. It cannot take turns."""
     requests: int = 512
     """Being read, waiting or being translated: the depth of the queue."""
     files: int = 8
@@ -27,3 +31,10 @@ class Limits:
     """How long a client may pause in the middle of a body."""
     header_seconds: float = 60
     """How long a request's address and headers may take, from the connection's start or their first byte."""
+
+
+def check_count(what: str, count: int, limit: int) -> None:
+    if count > limit:
+        raise DragomanError(
+            f"The request has {count:,} {what}, and the limit is {limit:,}.", "Send less at a time."
+        )

@@ -16,16 +16,19 @@ from dragoman.server.catalog import Catalog
 from dragoman.server.connections import protocol_for
 from dragoman.server.gate import is_loopback
 from dragoman.server.limits import Limits
+from dragoman.server.resources import Resources
 
 log = logging.getLogger(__name__)
 
 
-def run_server(load: Callable[[], Catalog], host: str, port: int, api_key: str | None, threads: int) -> None:
+def run_server(
+    load: Callable[[], tuple[Catalog, Resources]], host: str, port: int, api_key: str | None, threads: int
+) -> None:
     """The port is taken first, so that a clash is reported before the models load."""
     with bind(host, port) as listener:
-        catalog, limits = load(), Limits()
+        (catalog, resources), limits = load(), Limits()
         address, port = listener.getsockname()[:2]
-        app = create_app(catalog, threads, limits, api_key, is_loopback(address))
+        app = create_app(catalog, threads, limits, api_key, is_loopback(address), resources)
         listener.listen()
         announce(catalog, address, port, api_key)
         _silence_others()

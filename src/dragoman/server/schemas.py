@@ -99,6 +99,14 @@ class TranslateFields(TranslatingFields):
     """a whole number from 0 up: how many other translations to give, of which 10 is the most"""
     alignment: bool = False
     """true or false: whether to link the words and the sentences of plain text"""
+    confidence: bool = False
+    """true or false: whether to give the confidence and the doubtful words of plain text"""
+    matches: bool = False
+    """true or false: whether to give the pairs of the server's memory that plain text drew on"""
+    prefix: str = ""
+    """a string: how the translation of plain text starts, which may stop within a word"""
+    join_lines: bool = True
+    """true or false: whether to join the lines of a wrapped paragraph of plain text, as is the default"""
 
 
 class FileFields(TranslatingFields):
@@ -115,6 +123,43 @@ class ExplainFields(PairFields):
     """a string: the translation to explain; by default, the model's own"""
     format: Annotated[Literal["json", "html"], BeforeValidator(_lower)] = "json"
     """json for the explorer's data, or html for its page"""
+
+
+class SentencesFields(PairFields):
+    q: str = Field(examples=["Good morning. Where is the station?"])
+    """a string: the text"""
+
+
+class NextWordsFields(PairFields):
+    q: str = Field(examples=["Where is the station?"])
+    """a string: one sentence"""
+    prefix: str = Field("", examples=["Où est "])
+    """a string: its translation up to the start of a word"""
+    glossary: _Glossary = {}
+    """an object that gives each term its translation, or null to leave the term as it is"""
+
+
+class AlignFields(PairFields):
+    q: str = Field(examples=["Where is the station?"])
+    """a string: one sentence"""
+    translation: str = Field(examples=["Où est la gare ?"])
+    """a string: its translation"""
+
+
+class SuggestFields(PairFields):
+    q: str = Field(examples=["Where is the station?"])
+    """a string: the original"""
+    s: str = Field(examples=["Où se trouve la gare ?"])
+    """a string: its corrected translation"""
+
+
+class TmxFields(Fields):
+    source: Annotated[_Code, AfterValidator(languages.requested)] = Field(examples=["en"])
+    """a language code"""
+    target: Annotated[_Code, AfterValidator(languages.requested)] = Field(examples=["fr"])
+    """a language code"""
+    pairs: Annotated[list[tuple[str, str]], BeforeValidator(_parsed)] = Field(examples=['[["Yes.", "Oui."]]'])
+    """an array of pairs, each an array of a sentence and its translation"""
 
 
 class Error(TypedDict):
@@ -140,6 +185,17 @@ class Problem(TypedDict):
     source: NotRequired[tuple[int, int]]
 
 
+class Doubt(TypedDict):
+    target: tuple[int, int]
+    confidence: float
+
+
+class Match(TypedDict):
+    similarity: float
+    source: str
+    target: str
+
+
 class Translated(TypedDict):
     """When q is an array, each field is an array with an item for each text."""
 
@@ -149,6 +205,41 @@ class Translated(TypedDict):
     warnings: NotRequired[list[Problem] | list[list[Problem]]]
     alignment: NotRequired[list[Link] | list[list[Link]]]
     sentences: NotRequired[list[Link] | list[list[Link]]]
+    confidence: NotRequired[float | list[float]]
+    doubts: NotRequired[list[Doubt] | list[list[Doubt]]]
+    matches: NotRequired[list[Match] | list[list[Match]]]
+
+
+class Sentence(TypedDict):
+    source: tuple[int, int]
+    text: str
+    before: str
+
+
+class Sentences(TypedDict):
+    sentences: list[Sentence]
+    detectedLanguage: NotRequired[Detected]
+
+
+class NextWord(TypedDict):
+    word: str
+    translation: str
+
+
+class NextWords(TypedDict):
+    words: list[NextWord]
+
+
+class Aligned(TypedDict):
+    alignment: list[Link]
+
+
+class Success(TypedDict):
+    success: bool
+
+
+class Tmx(TypedDict):
+    tmx: str
 
 
 class TranslatedFile(TypedDict):
