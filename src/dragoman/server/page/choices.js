@@ -1,39 +1,60 @@
-// The languages, the model and the glossary.
+// The languages, the model and the glossary. The menus show what was wanted, as far as the server has it.
+import { settings } from "./connection.js";
 import { $ } from "./dom.js";
+import { keep, recall } from "./kept.js";
 
 const [source, target, model] = [$("#source-language"), $("#target-language"), $("#model")];
-let settings, names;
+const modelKey = () => `model ${source.value} ${target.value}`;
+let detected = null;
 
-export function setUpChoices(serverSettings, languages) {
-  settings = serverSettings;
-  names = new Map(languages.map(({ code, name }) => [code, name]));
-  choose(settings.language.source.code, settings.language.target.code);
-  for (const menu of [source, target]) menu.addEventListener("change", () => choose(source.value, target.value));
+export function setUpChoices(onChange) {
+  const remember = (menu, name) => {
+    menu.onchange = () => {
+      keep(name(), menu.value);
+      showChoices();
+      onChange();
+    };
+  };
+  remember(source, () => "source");
+  remember(target, () => "target");
+  remember(model, modelKey);
 }
 
 /** The fields that every request for a translation shares. */
-export function choices() {
-  return { source: source.value, target: target.value, model: model.value, glossary: glossary() };
-}
+export const choices = () => ({ source: source.value, target: target.value, model: model.value, glossary: glossary() });
 
-export const nameOf = (code) => names.get(code) ?? new Intl.DisplayNames(["en"], { type: "language" }).of(code);
+/** The language that the text is taken to be in. Null while it is yet to be detected. */
+export const sourceLanguage = () => (source.value === "auto" ? detected : source.value);
+
 export const directionOf = (code) => (settings.rightToLeft.includes(code) ? "rtl" : "ltr");
+export const nameOf = (code) => settings.languages.find((one) => one.code === code)?.name ?? code;
 
-export function swap(detected) {
-  choose(target.value, source.value === "auto" ? detected : source.value);
+export function swap() {
+  const [from, to] = [target.value, sourceLanguage()];
+  keep("source", from);
+  keep("target", to);
+  showChoices();
 }
 
-/** Offer only what some model covers, keeping the wanted languages where that is possible. */
-function choose(from, to) {
-  const pairs = settings.models.flatMap(({ name, pairs }) => pairs.map(([s, t]) => ({ name, s, t })));
-  fill(source, [...pairs.map(({ s }) => s), "auto"], from, (code) => names.get(code) ?? "Detect the language");
-  const fromSource = pairs.filter(({ s }) => source.value === "auto" || s === source.value);
-  fill(target, fromSource.map(({ t }) => t), to, nameOf);
-  const fitting = fromSource.filter(({ t }) => t === target.value);
-  // With the language yet to be detected, the server picks the model.
-  fill(model, source.value === "auto" ? [] : fitting.map(({ name }) => name), model.value, (name) => name);
+export function showDetected(language) {
+  if (language === detected) return;
+  detected = language;
+  showChoices();
+}
+
+export function showChoices() {
+  const pairs = settings.models.flatMap(({ name, pairs }) => pairs.map(([from, to]) => ({ name, from, to })));
+  const label = (code) => (code !== "auto" ? nameOf(code) : detected ? `${nameOf(detected)} (detected)` : "Detect the language");
+  fill(source, [...pairs.map(({ from }) => from), "auto"], recall("source"), label);
+  const leaving = pairs.filter(({ from }) => from === sourceLanguage());
+  // A detected language rules out only itself: the next text may be in another.
+  const targets = source.value !== "auto" ? leaving : pairs.filter(({ to }) => !leaving.length || to !== detected);
+  fill(target, targets.map(({ to }) => to), recall("target"), nameOf);
+  // With the language to be detected, the server picks the model.
+  const models = leaving.filter(({ to }) => source.value !== "auto" && to === target.value);
+  fill(model, models.map(({ name }) => name), recall(modelKey()), (name) => name);
   $("#model-choice").hidden = !model.value;
-  $("#swap").disabled = !pairs.some(({ s, t }) => s === target.value && [t, "auto"].includes(source.value));
+  $("#swap").disabled = !pairs.some(({ from, to }) => from === target.value && to === sourceLanguage());
 }
 
 function fill(menu, values, wanted, label) {

@@ -1,15 +1,18 @@
 // Files that are dropped on the page or chosen with its button.
 import { choices, nameOf } from "./choices.js";
-import { upload } from "./client.js";
+import { call, upload } from "./client.js";
+import { checkSettings, settings } from "./connection.js";
 import { $, element, note, problem } from "./dom.js";
 
 const WARNINGS_SHOWN = 5;
-let settings;
 let queue = Promise.resolve(); // One at a time, however many are dropped.
 
-export function setUpFiles(serverSettings) {
-  settings = serverSettings;
+export function showFormats() {
   $("#file").accept = settings.supportedFilesFormat.join(",");
+  $("#choose-file").title = settings.supportedFilesFormat.join(" ");
+}
+
+export function setUpFiles() {
   $("#choose-file").onclick = () => $("#file").click();
   $("#file").onchange = () => {
     [...$("#file").files].forEach(add);
@@ -45,22 +48,36 @@ function add(file) {
   row.scrollIntoView({ block: "nearest" });
   queue = queue.then(async () => {
     try {
-      const { translatedFileUrl: href, warnings } = await translate(file, fields, controller.signal);
-      status.replaceWith(element("a", { href, download: "" }, `Download in ${nameOf(fields.target)}`));
+      const { href, download, warnings } = await translate(file, fields, controller.signal);
+      status.replaceWith(element("a", { href, download }, `Download in ${nameOf(fields.target)}`));
       row.append(...listed(warnings));
     } catch (error) {
-      status.remove();
+      if (controller.signal.aborted) return;
+      const again = () => {
+        row.remove();
+        add(file);
+      };
+      status.replaceWith(element("button", { onclick: again }, "Try again"));
       row.append(problem(error.message));
+      checkSettings();
     }
   });
 }
 
-function translate(file, fields, signal) {
+/** The result is fetched at once, so that its link outlasts the server's copy, and the server. */
+async function translate(file, fields, signal) {
   // A browser hides the server's answer when an upload is cut off, so the size is checked here too.
   if (file.size > settings.fileSizeLimit) {
     throw new Error(`The file is larger than the limit of ${Math.round(settings.fileSizeLimit / 2 ** 20)} MB.`);
   }
-  return upload("translate_file", { ...fields, glossary: JSON.stringify(fields.glossary), warnings: true, file }, signal);
+  const form = { ...fields, glossary: JSON.stringify(fields.glossary), warnings: true, file };
+  const { translatedFileUrl, warnings } = await upload("translate_file", form, signal);
+  const read = async (response) => ({
+    download: decodeURIComponent(response.headers.get("Content-Disposition").split("UTF-8''")[1]),
+    href: URL.createObjectURL(await response.blob()),
+  });
+  // Behind a proxy, the server does not know its own address.
+  return { ...(await call(`download_file/${translatedFileUrl.split("/").at(-1)}`, { signal }, read)), warnings };
 }
 
 function listed(warnings) {

@@ -1,60 +1,78 @@
-import { setUpChoices, swap } from "./choices.js";
-import { call } from "./client.js";
+import { setUpCard } from "./card.js";
+import { setUpChoices, showChoices, swap } from "./choices.js";
+import { settings, setUpConnection } from "./connection.js";
 import { $ } from "./dom.js";
-import { setUpFiles } from "./files.js";
-import { detectedLanguage, restart, setUpPanes, showError, translation } from "./panes.js";
-import { light, setUpPointing } from "./pointing.js";
-import { closeIfGone, setUpSentence } from "./sentence.js";
+import { close, setUpEditor } from "./editor.js";
+import { forgetOldestEdits } from "./edits.js";
+import { setUpExplorer } from "./explorer.js";
+import { setUpFiles, showFormats } from "./files.js";
+import { forgetAll, keep, recall } from "./kept.js";
+import { setUpMoving } from "./moving.js";
+import { setUpOffers } from "./offers.js";
+import { setUpPointing } from "./pointing.js";
+import { setUpTaking } from "./taking.js";
+import { isComplete, refresh, setUpText, translation } from "./text.js";
 
-async function start() {
-  const [settings, languages] = await Promise.all([call("frontend/settings"), call("languages")]);
-  setUpKey(settings.keyRequired);
-  setUpChoices(settings, languages);
-  setUpPanes(settings, () => {
-    light(null);
-    closeIfGone();
-  });
-  setUpPointing();
-  setUpSentence();
-  setUpFiles(settings);
-  setUpButtons();
-  for (const id of ["#source-language", "#target-language", "#model"]) $(id).addEventListener("change", () => restart());
-  for (const id of ["#glossary", "#key"]) $(id).addEventListener("input", () => restart(2 * settings.frontendTimeout));
+const TYPING_DELAY = 250;
+
+function setUpBoxes() {
+  for (const [name, delay] of [["source", TYPING_DELAY], ["glossary", 2 * TYPING_DELAY]]) {
+    $(`#${name}`).addEventListener("input", ({ target }) => {
+      keep(`${name} text`, target.value);
+      $("#unclear").hidden = true;
+      close();
+      refresh(delay);
+    });
+  }
+  $("#key").addEventListener("input", () => refresh(2 * TYPING_DELAY));
 }
 
-function setUpKey(isRequired) {
-  if (!isRequired) return;
-  $("#key-entry").hidden = false;
-  $("#key").value = sessionStorage.getItem("key") ?? "";
-  $("#key").addEventListener("input", () => sessionStorage.setItem("key", $("#key").value));
+function showKept() {
+  for (const name of ["source", "glossary"]) $(`#${name}`).value = recall(`${name} text`) ?? "";
+  showGlossary($("#glossary").value !== "");
+  if (settings) showChoices();
+  refresh();
+}
+
+/** One that is in force is on show after a reload, or it would change translations unseen. */
+function showGlossary(isShown) {
+  $("#glossary-card").hidden = !isShown;
+  $("#show-glossary").ariaExpanded = isShown;
 }
 
 function setUpButtons() {
   $("#swap").onclick = () => {
-    // A stale translation is not of the text in the box, and must not replace it.
-    if (!$("#target").classList.contains("stale") && $("#busy").hidden) $("#source").value = translation();
-    swap(detectedLanguage());
-    restart();
+    // Half a translation must not replace the text in the box.
+    if (isComplete()) keep("source text", ($("#source").value = translation()));
+    swap();
+    refresh();
   };
   $("#show-glossary").onclick = () => {
-    $("#glossary-card").hidden = !$("#glossary-card").hidden;
-    $("#show-glossary").ariaExpanded = !$("#glossary-card").hidden;
+    showGlossary($("#glossary-card").hidden);
     $("#glossary").focus();
   };
-  $("#copy").onclick = copy;
+  $("#clear").onclick = () => {
+    close();
+    const bringBack = forgetAll();
+    showKept();
+    $("#unclear").hidden = false;
+    $("#unclear").onclick = () => {
+      bringBack();
+      showKept();
+      $("#unclear").hidden = true;
+    };
+  };
 }
 
-async function copy() {
-  try {
-    await navigator.clipboard.writeText(translation());
-  } catch {
-    // Browsers withhold the clipboard from a page that came over plain HTTP from another computer.
-    getSelection().selectAllChildren($("#target"));
-    if (!document.execCommand("copy")) return;
-  }
-  $("#copy").textContent = "Copied";
-  setTimeout(() => ($("#copy").textContent = "Copy"), 1500);
-}
-
-$("#retry").onclick = () => location.reload();
-start().catch((error) => showError(error.message));
+forgetOldestEdits();
+for (const setUp of [setUpText, setUpEditor, setUpCard, setUpOffers, setUpMoving, setUpPointing, setUpExplorer]) setUp();
+for (const setUp of [setUpTaking, setUpFiles, setUpBoxes, setUpButtons]) setUp();
+setUpChoices(refresh);
+if ($("#source").value) keep("source text", $("#source").value); // Pasted before this script had loaded.
+showKept();
+setUpConnection(() => {
+  showChoices();
+  showFormats();
+  $("#shared").hidden = !settings.suggestions;
+  refresh();
+});

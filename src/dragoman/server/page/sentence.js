@@ -1,90 +1,157 @@
-// The chosen sentence: its alternatives, and the way to the attention explorer.
-import { choices, directionOf } from "./choices.js";
-import { Latest } from "./client.js";
-import { $, element, problem } from "./dom.js";
+// One sentence with its translation, as it is drawn in the two panes.
+//
+// A version of a translation is { text, links, doubts, warnings }. A sentence has the model's, and perhaps
+// the user's edit, which always wins. An edit also has the `source` that it was written for.
+import { select, selectionIn } from "./caret.js";
+import { element, note } from "./dom.js";
+import { keep, recall } from "./kept.js";
+import { fromCodePoints, overlap, pieces, through, toWrapped } from "./spans.js";
 
-const [alternatives, explanations] = [new Latest(), new Latest()];
-let chosen = null;
+/** For the element of a word or a sentence: { sentence, side, span }. */
+export const placeOf = new WeakMap();
 
-export function setUpSentence() {
-  const leave = () => {
-    closeSentence();
-    $("#target").focus();
+/** A version, from what the server answered. */
+export function versionOf(source, { translatedText: text, alignment = [], doubts = [], warnings = [] }) {
+  const [inSource, inTarget] = [fromCodePoints(source), fromCodePoints(text)];
+  return {
+    text,
+    links: alignment.map((link) => ({ source: inSource(link.source), target: inTarget(link.target) })),
+    doubts: doubts.map(({ target }) => inTarget(target)),
+    warnings: warnings.map(({ message }) => message),
   };
-  $("#close-sentence").onclick = leave;
-  $("#sentence").addEventListener("keydown", ({ key }) => key === "Escape" && leave());
-  $("#target").addEventListener("keydown", ({ key }) => key === "Escape" && leave());
-  $("#explain").onclick = openExplorer;
-  $("#close-explorer").onclick = () => $("#explorer").close();
-  $("#explorer").addEventListener("close", () => explanations.cancel());
-  addEventListener("message", ({ source, data }) => {
-    if (data === "close" && source === $("iframe")?.contentWindow) $("#explorer").close();
-  });
 }
 
-export function openSentence(sentence, takeFocus) {
-  closeSentence();
-  chosen = sentence;
-  mark(true);
-  $("#sentence").hidden = false;
-  $("#sentence-source").textContent = sentence.source;
-  $("#alternatives").replaceChildren(element("p", { class: "hint" }, "Looking for alternatives…"));
-  $("#sentence").scrollIntoView({ block: "nearest" });
-  if (takeFocus) $("#explain").focus();
-  const onError = (message) => $("#alternatives").replaceChildren(problem(message));
-  alternatives.post("translate", { ...fieldsOfChosen(), alternatives: 3 }, offer, onError);
+export class Sentence {
+  nodes = { source: element("span", { class: "sentence" }), target: element("span", { class: "sentence" }) };
+  #gap = new Text();
+  #notes = element("span", { class: "notes" });
+  /** All that the sentence has in the translation's pane. */
+  unit = element("span", {}, this.#gap, this.nodes.target, this.#notes);
+  /** The model's version, the answer that it came from, and whether a new one is needed. */
+  machine = null;
+  answer = null;
+  isPending = true;
+
+  /** `key` names the languages, the source, and which of its repetitions this is. */
+  constructor(key, source) {
+    Object.assign(this, { key, source });
+    placeOf.set(this.nodes.target, { sentence: this });
+  }
+
+  get edit() {
+    return recall(this.key);
+  }
+
+  get version() {
+    return this.edit ?? this.machine ?? versionOf("", { translatedText: "" });
+  }
+
+  get text() {
+    return this.version.text;
+  }
+
+  /** Whether the original was changed after the translation was edited. */
+  get isOutdated() {
+    return Boolean(this.edit) && this.edit.source !== this.source;
+  }
+
+  /** The spans to look at. A warning concerns the whole sentence, and stands for its start. */
+  get checks() {
+    const { doubts, warnings } = this.version;
+    return doubts.length || !(warnings.length || this.isOutdated) ? doubts : [[0, 0]];
+  }
+
+  /** `original` is the source as the user has it, perhaps over several lines. `fields` are the request's. */
+  place(original, before, fields) {
+    this.isPending ||= JSON.stringify(fields) !== JSON.stringify(this.fields);
+    const isRewrapped = original !== this.original;
+    Object.assign(this, { original, before, fields });
+    if (isRewrapped) this.#drawSource();
+  }
+
+  receive(answer) {
+    const wasShown = this.edit && this.machine; // It may be in the user's hands right now.
+    Object.assign(this, { answer, machine: versionOf(this.source, answer), isPending: false });
+    if (!wasShown) this.draw();
+  }
+
+  /** Without a version, the model's counts again. */
+  setEdit(version) {
+    keep(this.key, version && { source: this.source, time: Date.now(), isUnsent: true, ...version });
+  }
+
+  /** The version with other text, and with the links and doubts that the change leaves standing. */
+  reworded(text) {
+    const [{ links, doubts }, carry] = [this.version, through(this.text, text)];
+    const moved = links.map(({ source, target }) => ({ source, target: carry(target) }));
+    return { text, links: moved.filter(({ target }) => target), doubts: doubts.map(carry).filter(Boolean), warnings: [] };
+  }
+
+  /** The elements of the other side's words that a span is linked to. */
+  counterparts(side, span) {
+    const other = side === "source" ? "target" : "source";
+    const spans = this.#links().filter((link) => overlap(link[side], span)).map((link) => link[other]);
+    return [...this.nodes[other].children].filter((word) => spans.some((one) => overlap(one, placeOf.get(word)?.span ?? [])));
+  }
+
+  /** Chinese and Japanese sentences touch each other, and those of other languages must not. */
+  follow(previous) {
+    const isWide = /[。！？][”」』）]*$/.test(previous?.text ?? "");
+    this.#gap.data = !previous || !/^ *$/.test(this.before) ? this.before : isWide ? "" : this.before || " ";
+    this.unit.hidden = !this.machine;
+  }
+
+  get gap() {
+    return this.#gap.data;
+  }
+
+  draw() {
+    const { text, links, doubts, warnings } = this.version;
+    const caret = document.activeElement === this.nodes.target && selectionIn(this.nodes.target);
+    this.#drawSource();
+    this.#drawWords("target", text, links.map(({ target }) => target), doubts);
+    if (caret) select(this.nodes.target, caret);
+    this.nodes.target.classList.toggle("edited", Boolean(this.edit));
+    this.nodes.target.classList.toggle("warned", warnings.length > 0 || this.isOutdated);
+    this.#notes.replaceChildren(...this.#badge(), ...warnings.map(note), ...this.#outdatedNote());
+  }
+
+  #links() {
+    const carry = toWrapped(this.source, this.original);
+    return this.version.links.map(({ source, target }) => ({ source: carry(source), target }));
+  }
+
+  #drawSource() {
+    this.#drawWords("source", this.original, this.#links().map(({ source }) => source), []);
+  }
+
+  #drawWords(side, text, linked, doubts) {
+    const nodes = pieces(text, [...linked, ...doubts]).map((span) => {
+      const isIn = (spans) => spans.some((one) => overlap(one, span));
+      if (!isIn(linked) && !isIn(doubts)) return text.slice(...span);
+      const word = isIn(doubts) ? element("mark", { class: "word doubt" }) : element("span", { class: "word" });
+      word.append(text.slice(...span));
+      placeOf.set(word, { sentence: this, side, span });
+      return word;
+    });
+    this.nodes[side].replaceChildren(...nodes);
+  }
+
+  #badge() {
+    const [match] = this.answer?.matches ?? [];
+    if (!match || this.edit) return [];
+    return [element("span", { class: "badge", title: "How like a sentence of the memory this is" }, percent(match.similarity))];
+  }
+
+  #outdatedNote() {
+    if (!this.isOutdated) return [];
+    const button = (action, label) => element("button", { class: "plain", "data-outdated": action }, label);
+    const message = note("The original changed after you edited this.");
+    message.append(button("keep", "Keep mine"), button("drop", "Translate again"));
+    placeOf.set(message, { sentence: this });
+    return [message];
+  }
 }
 
-export function closeIfGone() {
-  if (chosen && !chosen.nodes.source.isConnected) closeSentence();
-}
-
-function closeSentence() {
-  alternatives.cancel();
-  if (chosen) mark(false);
-  chosen = null;
-  $("#sentence").hidden = true;
-}
-
-function mark(isChosen) {
-  for (const node of Object.values(chosen.nodes)) node.classList.toggle("chosen", isChosen);
-}
-
-function fieldsOfChosen() {
-  const fields = choices();
-  return { ...fields, q: chosen.source, source: chosen.line.result.detectedLanguage?.language ?? fields.source };
-}
-
-function offer(answer) {
-  const { target } = choices();
-  const texts = [...new Set([chosen.best, chosen.shown, answer.translatedText, ...answer.alternatives])];
-  const buttons = texts.map((text) => {
-    const onclick = () => {
-      chosen.replaceWith(text);
-      buttons.forEach((button, index) => (button.ariaPressed = texts[index] === text));
-    };
-    const attributes = { onclick, "aria-pressed": text === chosen.shown, lang: target, dir: directionOf(target) };
-    return element("button", attributes, ...withNewWordsMarked(text, chosen.best));
-  });
-  $("#alternatives").replaceChildren(...buttons);
-  if (texts.length < 2) $("#alternatives").append(element("p", { class: "hint" }, "The model has no other."));
-}
-
-function withNewWordsMarked(text, best) {
-  const split = (string) => string.split(/([\p{L}\p{M}\p{N}]+)/u);
-  const known = new Set(split(best));
-  return split(text).map((part, index) => (index % 2 && !known.has(part) ? element("mark", {}, part) : part));
-}
-
-function openExplorer() {
-  const body = $("#explorer-body");
-  body.replaceChildren(element("p", { class: "hint" }, "Reading the model's attention…"));
-  $("#explorer").showModal();
-  const onAnswer = ({ html }) => {
-    const frame = element("iframe", { title: "Attention explorer", sandbox: "allow-scripts", src: "page/sandbox.html" });
-    frame.addEventListener("load", () => frame.contentWindow.postMessage(html, "*"), { once: true });
-    body.replaceChildren(frame);
-  };
-  const fields = { ...fieldsOfChosen(), translation: chosen.shown, format: "html" };
-  explanations.post("explain", fields, onAnswer, (message) => body.replaceChildren(problem(message)));
-}
+/** Rounded down, so that only an exact match has 100. */
+export const percent = (share) => `${Math.floor(100 * share + 1e-6)}%`;
