@@ -22,16 +22,16 @@ class FileCache(Generic[Read]):
     def get(self, key: Hashable, read: Callable[[], Read]) -> Read:
         with self._lock:
             entry = self._entries.pop(key, None)
-            if entry is None or entry[1] != _state(entry[0].files):
+            if entry is None or entry[1] != state_of(entry[0].files):
                 fresh = read()
-                entry = fresh, _state(fresh.files)
+                entry = fresh, state_of(fresh.files)
             self._entries[key] = entry
             if len(self._entries) > _MOST_ENTRIES:
                 del self._entries[next(iter(self._entries))]
             return entry[0]
 
 
-def _state(files: Sequence[Path]) -> object:
+def state_of(files: Sequence[Path]) -> object:
     """A pipe has none, so it is read once."""
     found = (path.stat() for path in files if path.is_file())
     return [(status.st_ino, status.st_mtime_ns, status.st_size) for status in found]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from dragoman.corpus.inputs import Input
-from dragoman.corpus.pairs import FUZZY, UNTRANSLATED, Pair, Skipped, one_line
+from dragoman.corpus.pairs import FUZZY, UNTRANSLATED, Details, Pair, Skipped, one_line
 from dragoman.corpus.parts import Entries, OpenedCorpus, ReadingOptions, is_reversed
 from dragoman.errors import DragomanError
 from dragoman.text.decoding import codec_name
@@ -30,7 +30,8 @@ def open_po(input: Input, options: ReadingOptions) -> OpenedCorpus:
     def read() -> Entries:
         for entry in _entries(input, options):
             for left, right in _texts(entry, forms):
-                pair = Pair(one_line(left), one_line(right), input.name, entry.line)
+                sides = one_line(left), one_line(right)
+                pair = Pair(*sides, input.name, entry.line, _details(entry, (left, right), sides))
                 fault = UNTRANSLATED if not pair.target else FUZZY if "fuzzy" in entry.flags else None
                 pair = pair.swapped() if backwards else pair
                 yield Skipped(fault, pair) if fault else pair
@@ -47,6 +48,13 @@ def _texts(entry: Entry, forms: list[int]) -> list[tuple[str, str]]:
         return [(values["msgid"], values.get("msgstr", ""))]
     one, several = (values.get(f"msgstr[{form}]", "") for form in forms)
     return [(values["msgid"], one), (values["msgid_plural"], several)]
+
+
+def _details(entry: Entry, written: tuple[str, str], plain: tuple[str, str]) -> Details | None:
+    context = entry.values.get("msgctxt", "")
+    if written != plain:
+        return Details(context, written=written)
+    return Details(context) if context else None
 
 
 def _code(locale: str) -> str | None:

@@ -1,8 +1,9 @@
 """TMX translation memories."""
 
+import re
 from functools import lru_cache
 
-from dragoman.corpus.formats.xml_segments import XML_LANG, Element, elements, plain_text
+from dragoman.corpus.formats.xml_segments import XML_LANG, Element, details_of, elements, plain_text
 from dragoman.corpus.inputs import Input
 from dragoman.corpus.pairs import UNTRANSLATED, Pair, Skipped
 from dragoman.corpus.parts import Entries, OpenedCorpus, ReadingOptions, choose_languages, stated_language
@@ -12,6 +13,7 @@ from dragoman.text.languages import closest, matches
 MAX_LANGUAGES = 500  # Far above the few dozen of the largest public memories.
 
 _SAMPLE_UNITS = 1000  # Enough to meet the languages that only some units have.
+_CONTEXT = re.compile(r"(?:x-)?(?:context|(?:gettext-)?msgctxt|resname|key|id)", re.IGNORECASE)
 
 
 def open_tmx(input: Input, options: ReadingOptions) -> OpenedCorpus:
@@ -24,9 +26,10 @@ def open_tmx(input: Input, options: ReadingOptions) -> OpenedCorpus:
         for unit in elements(input, options, ["tu"]):
             variants = list(unit.iterchildren("{*}tuv"))
             places = _places(tuple(map(_language, variants)), source, target)
-            left, right = ("" if place is None else _segment(variants[place]) for place in places)
-            pair = Pair(left, right, input.name, unit.sourceline or 0)
-            yield pair if left and right else Skipped(UNTRANSLATED, pair)
+            left, right = (None if place is None else _segment(variants[place]) for place in places)
+            details = details_of(left, right, _context(unit), _date(unit, left, right))
+            pair = Pair(plain_text(left), plain_text(right), input.name, unit.sourceline or 0, details)
+            yield pair if pair.source and pair.target else Skipped(UNTRANSLATED, pair)
 
     return OpenedCorpus(source, target, read)
 
@@ -76,5 +79,18 @@ def _language(variant: Element) -> str | None:
     return stated_language(variant.get(XML_LANG) or variant.get("lang"))  # TMX 1.1 has the second.
 
 
-def _segment(variant: Element) -> str:
-    return plain_text(next(variant.iterchildren("{*}seg"), None))
+def _segment(variant: Element) -> Element | None:
+    return next(variant.iterchildren("{*}seg"), None)
+
+
+def _context(unit: Element) -> str:
+    """TMX has no place for it, so each tool names a property of its own."""
+    named = (one for one in unit.iterchildren("{*}prop") if _CONTEXT.fullmatch(one.get("type", "")))
+    return next(((one.text or "").strip() for one in named), "")
+
+
+def _date(unit: Element, *segments: Element | None) -> str:
+    """When the unit, or either side of it, was last changed."""
+    holders = [unit, *(segment.getparent() for segment in segments if segment is not None)]
+    dates = (one.get("changedate") or one.get("creationdate") for one in holders)
+    return max((re.sub(r"\D", "", date)[:14] for date in dates if date), default="")

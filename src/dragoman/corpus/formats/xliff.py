@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from dragoman.corpus.formats.xml_segments import XML_LANG, Element, elements, plain_text
+from dragoman.corpus.formats.xml_segments import XML_LANG, Element, details_of, elements, plain_text
 from dragoman.corpus.inputs import Input
 from dragoman.corpus.pairs import FUZZY, OTHER_LANGUAGES, UNTRANSLATED, Pair, Skipped
 from dragoman.corpus.parts import Entries, OpenedCorpus, ReadingOptions, is_reversed, stated_language
@@ -35,6 +35,14 @@ def open_xliff(input: Input, options: ReadingOptions) -> OpenedCorpus:
                 yield Skipped(fault, pair) if fault else pair
 
     return OpenedCorpus(source, target, read)
+
+
+def context_of(unit: Element) -> str:
+    """What tells a unit from others with the same source: its msgctxt, or else its name in the program."""
+    for context in unit.iter("{*}context"):
+        if context.get("context-type", "").endswith("msgctxt"):
+            return context.text or ""
+    return unit.get("resname") or unit.get("name") or ""
 
 
 def _settle(input: Input, options: ReadingOptions) -> tuple[str | None, str | None]:
@@ -70,7 +78,8 @@ def _segments(unit: Element, origin: str) -> Iterator[tuple[Pair, str | None]]:
         if holder.get("approved") == "yes":
             fault = None
         for left, right in _marked_segments(holder, target) or [(_child(holder, "source"), target)]:
-            pair = Pair(plain_text(left), plain_text(right), origin, holder.sourceline or 0)
+            details = details_of(left, right, context_of(unit))
+            pair = Pair(plain_text(left), plain_text(right), origin, holder.sourceline or 0, details)
             yield pair, fault if pair.target else UNTRANSLATED
 
 

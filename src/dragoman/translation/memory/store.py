@@ -1,71 +1,84 @@
-"""A translation memory: sentences that the user has translated before."""
+"""Opening the files that the user names as a memory."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 
-from dragoman.alignment.links import Span
-from dragoman.corpus.reader import open_corpus
+from dragoman.corpus.discovery import FoundCorpus, discover
+from dragoman.corpus.parts import OtherLanguages, ReadingOptions
+from dragoman.corpus.reader import corpus_of
 from dragoman.errors import Advice, DragomanError
 from dragoman.files import StrPath, one_or_several
 from dragoman.models.config import Direction
-from dragoman.text.rewriting import Rewrite, overlap
-from dragoman.text.spelling import tidying
 from dragoman.translation.file_cache import FileCache
 from dragoman.translation.memory.corrections import Corrections
-from dragoman.translation.results import Match
-from dragoman.translation.sentence import KEPT, Rendering, Sentence
+from dragoman.translation.memory.entries import entries_of
+from dragoman.translation.memory.index import Index
+from dragoman.translation.memory.index_cache import cached_index, size_of
+
+_LARGE = 300_000  # Bytes. Large files are indexed apart, so that editing a small one beside them is quick.
+_MOST_INDEXES = 4  # Each is searched for each sentence.
 
 
+@dataclass(frozen=True)
 class TranslationMemory:
-    """Of several translations of one sentence, the last is taken, as memories grow at their end."""
-
-    def __init__(self, paths: Sequence[Path], direction: Direction) -> None:
-        corpus = open_corpus(paths, direction.source, direction.target)
-        self.files: Sequence[Path] = corpus.files
-        self._targets = {
-            _key(pair.source): " ".join(pair.target.splitlines()).replace("\t", " ").strip()
-            for pair in corpus
-            if pair.source.strip() and pair.target.strip()
-        }
-        if not self._targets:
-            names = ", ".join(map(str, paths))
-            raise DragomanError(
-                f"The memory {names} has no translated pairs.", Advice("{show_corpus} shows why.")
-            )
-
-    def recall(self, sentence: Sentence) -> Rendering | None:
-        """The stored translation, unless it lacks a span that the caller must have back."""
-        target = self._targets.get(_key(sentence.revealed))
-        if target is None:
-            return None
-        places: list[Span | None] = []
-        for placeable in sentence.placeables:
-            places.append(_free_place(placeable.text, target, places) if placeable.kind == KEPT else None)
-            if placeable.kind == KEPT and places[-1] is None:
-                return None
-        return Rendering(target, tuple(places), matches=(Match(1.0, sentence.revealed, target),))
+    indexes: Sequence[Index]
+    """In the order of their files. Of two entries, the later wins."""
+    files: Sequence[Path]
 
 
-_cache: FileCache[TranslationMemory] = FileCache()
+_memories, _corrections = FileCache[TranslationMemory](), FileCache[TranslationMemory]()
 
 
 def open_memory(paths: StrPath | Sequence[StrPath], direction: Direction) -> TranslationMemory | None:
-    named = [
-        Path(one) for one in one_or_several(paths) if not (isinstance(one, Corrections) and one.is_empty)
-    ]
-    if not named:
-        return None
-    key = (*(path.absolute() for path in named), direction.source, direction.target)
-    return _cache.get(key, lambda: TranslationMemory(named, direction))
+    """Corrections come last, wherever they were named. None if there is nothing but corrections to come."""
+    given = one_or_several(paths)
+    parts = []
+    if named := [Path(one) for one in given if not isinstance(one, Corrections)]:
+        key = (*(path.absolute() for path in named), direction)
+        parts.append(_memories.get(key, partial(_read, named, direction)))
+    for path in (one.path for one in given if isinstance(one, Corrections) and not one.is_empty):
+        # The size from before reading, since a row may be added meanwhile.
+        growing = (path.absolute(), direction, size_of([path]))
+        parts.append(_corrections.get(growing, partial(_read_corrections, path, direction)))
+    if len(parts) < 2:
+        return parts[0] if parts else None
+    return TranslationMemory(
+        [index for part in parts for index in part.indexes], [path for part in parts for path in part.files]
+    )
 
 
-def _key(text: str) -> str:
-    tidy = text if text.isascii() else Rewrite(text, tidying(text)).text.replace("’", "'")
-    return " ".join(tidy.split())
+def _read(paths: list[Path], direction: Direction) -> TranslationMemory:
+    memory = _indexed(paths, direction)
+    if not memory.indexes:
+        names = ", ".join(map(str, paths))
+        raise DragomanError(f"The memory {names} has no translated pairs.", Advice("{show_corpus} shows why."))
+    return memory
 
 
-def _free_place(wanted: str, text: str, taken: list[Span | None]) -> Span | None:
-    start = text.find(wanted)
-    while start >= 0 and any(place and overlap(place, (start, start + len(wanted))) for place in taken):
-        start = text.find(wanted, start + 1)
-    return (start, start + len(wanted)) if start >= 0 else None
+def _read_corrections(path: Path, direction: Direction) -> TranslationMemory:
+    """So far they may all be for other languages."""
+    try:
+        return _indexed([path], direction)
+    except OtherLanguages:
+        return TranslationMemory([], [path])
+
+
+def _indexed(paths: list[Path], direction: Direction) -> TranslationMemory:
+    options = ReadingOptions(direction.source, direction.target)
+    found = discover(paths, options)
+    groups = [list(group) for _, group in groupby(found, key=lambda one: size_of(one.files) >= _LARGE)]
+    while len(groups) > _MOST_INDEXES:
+        groups[:2] = [groups[0] + groups[1]]
+    indexes = (cached_index(_files(one), options, partial(_index, one, options, direction)) for one in groups)
+    return TranslationMemory([index for index in indexes if len(index)], _files(found))
+
+
+def _index(found: list[FoundCorpus], options: ReadingOptions, direction: Direction) -> Index:
+    return Index.of(entry for pair in corpus_of(found, options) for entry in entries_of(pair, direction))
+
+
+def _files(found: list[FoundCorpus]) -> list[Path]:
+    return list(dict.fromkeys(path for corpus in found for path in corpus.files))
