@@ -33,7 +33,7 @@ class LanguageColumns(NamedTuple):
 def places_of_languages(rows: Sequence[Row], options: ReadingOptions) -> list[int]:
     """At most two columns that hold languages, where others are left to hold the text."""
     wide = [row for row in rows if row.filled > 2]
-    below_header = wide[1:] or wide
+    below_header = wide[1:] or [row for row in wide if row is rows[-1]]  # Above empty notes, it is a header.
     width = min(max((len(row.cells) for row in wide), default=0), MAX_LABELS)
     columns = {place: cells for place in range(width) if (cells := column(below_header, place))}
     stated = {place: _languages_in(cells, options) for place, cells in columns.items()}
