@@ -16,11 +16,13 @@ if TYPE_CHECKING:
     from dragoman.models.routing import routes
     from dragoman.pairing.pair import pair
     from dragoman.training.train import train
+    from dragoman.translation.memory.corrections import Corrections
     from dragoman.translation.results import TranslationWarning
     from dragoman.translator import Translator
 
 __version__ = "0.1.0"
 __all__ = [
+    "Corrections",
     "DragomanError",
     "TranslationWarning",
     "Translator",
@@ -33,6 +35,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Corrections": "dragoman.translation.memory.corrections",
     "TranslationWarning": "dragoman.translation.results",
     "Translator": "dragoman.translator",
     "evaluate": "dragoman.evaluation.evaluate",

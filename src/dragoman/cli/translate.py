@@ -1,7 +1,9 @@
 """`dragoman translate`"""
 
+import logging
 import sys
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,11 +13,13 @@ from dragoman.cli.options import MODEL_HELP, Beam, Encoding, Engine, From, Json,
 from dragoman.cli.translate_files import translated_document
 from dragoman.cli.translate_lines import check_is_lines, line_groups, write_lines
 from dragoman.errors import DragomanError
-from dragoman.files import atomic_file, check_output_file
+from dragoman.files import atomic_file, check_output_file, one_or_several
 from dragoman.translation.options import Options
 
 if TYPE_CHECKING:
     from dragoman.translator import Translator
+
+log = logging.getLogger(__name__)
 
 
 def translate(
@@ -49,6 +53,10 @@ def translate(
     ] = None,
     memory: Annotated[
         list[Path] | None, Option(metavar="CORPUS", help="Earlier translations to reuse. May be repeated.")
+    ] = None,
+    corrections: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Sentences that you have corrected. They outrank the memory."),
     ] = None,
     prefix: Annotated[
         str, Option(metavar="TEXT", help="How the translation starts. It may stop within a word.")
@@ -89,6 +97,7 @@ def translate(
 
     translator = Translator.load(models or None, source, target, engine=engine, threads=threads)
     options = Options(beam, n_best, length_penalty, align, raw, glossary, memory, prefix, confidence)
+    options = _with_memory(options, corrections, translator)
     _check_request(translator, options, output)
     with atomic_file(output) if output else nullcontext(sys.stdout.buffer) as out:
         if by_line:
@@ -97,6 +106,22 @@ def translate(
         else:
             out.write(translated_document(translator, input_file, output, document_format, encoding, options))
         out.flush()
+    if options.summary:
+        log.info("%s", options.summary)
+
+
+def _with_memory(options: Options, corrections: Path | None, translator: "Translator") -> Options:
+    if not (options.memory or corrections):
+        return options
+    from dragoman.translation.memory.corrections import Corrections
+    from dragoman.translation.memory.summary import Summary
+
+    memory = one_or_several(options.memory or [])
+    if corrections and not corrections.exists():
+        log.warning("There is no file %s yet, so no corrections are used.", corrections)
+    elif corrections:
+        memory.append(Corrections(corrections, translator.source_language, translator.target_language))
+    return replace(options, memory=memory, summary=Summary())
 
 
 def _check_request(translator: "Translator", options: Options, output: Path | None) -> None:

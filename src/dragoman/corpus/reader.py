@@ -72,7 +72,10 @@ def open_corpus(
         raise DragomanError("No corpus was named.", "Give a file of pairs, or two parallel files.")
     source, target = (normalize(code) if code else None for code in (source_language, target_language))
     options = ReadingOptions(source, target, columns, encoding)
-    found = discover(named, options)
+    return corpus_of(discover(named, options), options)
+
+
+def corpus_of(found: Sequence[FoundCorpus], options: ReadingOptions) -> Corpus:
     options, parts = _open_all(found, options)
     used = (part.files or corpus.files for corpus, part in zip(found, parts, strict=True))
     files = list(dict.fromkeys(path for paths in used for path in paths))

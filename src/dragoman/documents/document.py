@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from dragoman.errors import Advice, DragomanError
 from dragoman.text.marks import Node, TooDeep
+from dragoman.translation.results import Translation
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,13 @@ class Segment:
     """What a catalogue calls it in every language: "menu.open", or "files[one]" for a plural's form."""
     is_reviewed: bool = False
     """Whether a person has written or confirmed its translation."""
+    context: str = ""
+    message: str = ""
+    """As in `Passage`."""
+    result: Translation | None = None
+    """What the translator made of it. If that `is_message`, the format writes it in place of `nodes`."""
+    is_doubtful: bool = False
+    """Whether there was a warning about it."""
 
 
 @dataclass(frozen=True)

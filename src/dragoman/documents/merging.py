@@ -38,7 +38,8 @@ def extract(document: Document) -> list[Extract]:
         for segment in document.segments:
             if has_letters(segment.nodes):
                 flat = Flat(peel(segment.nodes)[0])
-                passage = Passage(flat.text, tuple(flat.spans[atom] for atom in flat.atoms))
+                keep = tuple(flat.spans[atom] for atom in flat.atoms)
+                passage = Passage(flat.text, keep, segment.context, segment.message)
                 found.setdefault((passage, needs_alignment(flat)), []).append(segment)
     return sorted((Extract(*key, segments) for key, segments in found.items()), key=lambda one: one.align)
 
@@ -58,6 +59,8 @@ def merge(
         for one, result in zip(extracts, results, strict=True):
             for segment in one.segments:
                 notes[segment] = _fill(segment, result)
+                segment.result = result
+                segment.is_doubtful |= bool(notes[segment])
                 report(len(notes), total)
         for segment in document.segments:
             for note in notes.get(segment, ()):
@@ -70,7 +73,7 @@ def _fill(segment: Segment, result: Translation) -> list[str]:
     notes = [problem.message for problem in result.warnings]
     if not result.translation.strip():
         return [*notes, "The model gave no translation, so the text was left as it is."]
-    if result.translation == result.source:
+    if result.translation == result.source or result.is_message:
         return notes
     core, wrap = peel(segment.nodes)
     segment.changed = True

@@ -27,7 +27,7 @@ def read_terms(path: Path, direction: Direction) -> list[tuple[str, str]]:
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".tbx", ".tmx", ".json"):
         raise DragomanError(f"The glossary {path} must be CSV or TSV.", "Save it in one of those formats.")
     terms: dict[str, tuple[str, int]] = {}
-    for source, target, name, line in _pairs(path, ReadingOptions(direction.source, direction.target)):
+    for source, target, name, line, _ in _pairs(path, ReadingOptions(direction.source, direction.target)):
         if not source:
             log.warning("%s, line %s: no source term, so the row is not used.", name, line)
         elif terms.setdefault(source, (target, line))[0] != target:

@@ -1,17 +1,20 @@
 """How to translate: the one record that goes from the command, Python or a request to the translator."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 from dragoman.files import StrPath
+
+if TYPE_CHECKING:
+    from dragoman.translation.memory.summary import Summary
 
 Terms = Mapping[str, str | None]
 
 
 @dataclass(frozen=True)
 class Options:
-    """The fields but `repair` are the keywords of `Translator.translate_detailed`."""
+    """The fields before `repair` are the keywords of `Translator.translate_detailed`."""
 
     beam: int | None = None
     n_best: int = 1
@@ -24,10 +27,12 @@ class Options:
     confidence: bool = False
     repair: bool = True
     """If false, each sentence is searched once, and a fault is reported with no further try."""
+    summary: "Summary | None" = field(default=None, compare=False)
+    """If given, it counts the matches of each result."""
 
     @classmethod
     def from_keywords(cls, keywords: Mapping[str, Any]) -> "Options":
         """From the keywords of a public function."""
-        if "repair" in keywords:
-            raise TypeError("got an unexpected keyword argument 'repair'")
+        for private in keywords.keys() & {"repair", "summary"}:
+            raise TypeError(f"got an unexpected keyword argument {private!r}")
         return cls(**{"confidence": True, **keywords})

@@ -54,11 +54,20 @@ class Pipeline:
         while window := list(islice(passages, WINDOW)):
             for passage in window:
                 check_passage(passage)
-            if not self._options.raw and any(_SYNTAX_SIGN.search(passage.text) for passage in window):
-                results = self._around_syntax(window)
-            else:
-                results = self.translate_plain(window, self._options.align)
-            yield from map(_with_confidence, results) if self._options.confidence else results
+            for result in self._results(window):
+                if self._options.summary is not None:
+                    self._options.summary.add(result)
+                yield _with_confidence(result) if self._options.confidence else result
+
+    def _results(self, passages: list[Passage]) -> list[Translation]:
+        memory = self._splitter.memory
+        stored = [memory.message(one) if memory and one.message else None for one in passages]
+        rest = [passage for passage, result in zip(passages, stored, strict=True) if result is None]
+        if not self._options.raw and any(_SYNTAX_SIGN.search(passage.text) for passage in rest):
+            new = iter(self._around_syntax(rest))
+        else:
+            new = iter(self.translate_plain(rest, self._options.align))
+        return [result or next(new) for result in stored]
 
     def _around_syntax(self, passages: list[Passage]) -> list[Translation]:
         from dragoman.translation.syntax.plan import Syntax  # Late, since its patterns take time to compile.
@@ -104,7 +113,7 @@ class Pipeline:
             return [rendering for _, rendering in stored]
         found = self.given_links([(source, rendering.text) for source, rendering in stored])
         return [
-            replace(rendering, links=tuple(links))
+            replace(rendering, links=(*rendering.links, *links))
             for (_, rendering), links in zip(stored, found, strict=True)
         ]
 
@@ -123,7 +132,8 @@ def _splitter(bare: BareTranslator, masker: Masker, options: Options, direction:
 
         splitter = replace(splitter, glossary=open_glossary(options.glossary, direction))
     if options.memory:
-        from dragoman.translation.memory import open_memory
+        from dragoman.translation.memory import Recaller, open_memory
 
-        splitter = replace(splitter, memory=open_memory(options.memory, direction))
+        if memory := open_memory(options.memory, direction):
+            splitter = replace(splitter, memory=Recaller(memory, direction))
     return splitter

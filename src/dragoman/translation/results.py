@@ -101,6 +101,8 @@ class Translation:
     """Those of `sentences` that did."""
     recalled: tuple[tuple[Match, ...], ...] = ()
     """For each sentence that the memory had a part in, its exact match or its near ones, the best first."""
+    is_message: bool = False
+    """Whether it is the stored translation of `Passage.message`, with its own breaks and placeholders."""
     confidence: float | None = None
     """That of the least certain sentence, from 0 to 1 (docs/reviewing.md). None if it was not asked for."""
     doubts: tuple[Doubt, ...] = ()

@@ -19,7 +19,7 @@ from dragoman.translation.sentence import FOREIGN, KEPT, TERM, Fault, Rendering,
 
 if TYPE_CHECKING:
     from dragoman.translation.glossary import Glossary
-    from dragoman.translation.memory import TranslationMemory
+    from dragoman.translation.memory.recalling import Recaller
 
 IN_PARTS = Fault("split", "The line is too long for the model, so it was translated in parts.")
 
@@ -60,7 +60,7 @@ class Splitter:
     masker: Masker
     raw: bool
     glossary: "Glossary | None" = None
-    memory: "TranslationMemory | None" = None
+    memory: "Recaller | None" = None
 
     def split(self, passage: Passage) -> SplitPassage:
         keep = passage.kept_in_order
@@ -68,10 +68,15 @@ class Splitter:
         tidy = Rewrite(hidden, () if self.raw else tidying(hidden))
         kept = [Placeable(*tidy.forward(span), KEPT, passage.text[slice(*span)]) for span in keep]
         whole = Sentence(tidy.text, tuple(kept))
-        units = []
-        for start, end in lines_of(tidy.text, cut_at_tabs=not self.raw):
+        lines, units = list(lines_of(tidy.text, cut_at_tabs=not self.raw)), []
+        if len(lines) > 1 and (unit := self._stored_whole(whole, (lines[0][0], lines[-1][1]), passage)):
+            return SplitPassage(passage, tidy, [unit])
+        for start, end in lines:
             line = whole.part(start, end)
-            found = self._raw_units(line) if self.raw else self._units(self._marked(line, tidy, start))
+            if self.raw:
+                found = self._raw_units(line)
+            else:
+                found = list(self._units(self._marked(line, tidy, start), passage.context))
             units += [replace(unit, span=moved(unit.span, start)) for unit in found]
         return SplitPassage(passage, tidy, units)
 
@@ -98,9 +103,9 @@ class Splitter:
             if not line.within(start, end) and line.may_cut(start)
         )
 
-    def _units(self, line: Sentence) -> Iterator[Unit]:
+    def _units(self, line: Sentence, context: str) -> Iterator[Unit]:
         """The memory is asked for the whole line, then for each sentence, then for the sentence's core."""
-        if unit := self._recalled(line, (0, len(line.text))):
+        if unit := self._recalled(line, [(0, len(line.text))], context):
             yield unit
             return
         if not line.has_words and not any(placeable.kind == TERM for placeable in line.placeables):
@@ -108,18 +113,24 @@ class Splitter:
             return
         for span in sentences_of(line, self.bare.direction.source):
             core = _core(line, *span)
-            if unit := self._recalled(line, span) or self._recalled(line, core):
+            if unit := self._recalled(line, [span, core], context):
                 yield unit
             elif core[0] < core[1]:
                 parts = self._fitting(line, core)
                 yield from (Unit(part, line.part(*part), is_clause=len(parts) > 1) for part in parts)
 
-    def _recalled(self, line: Sentence, span: Span) -> Unit | None:
-        if self.memory is None:
-            return None
-        sentence = line.part(*span)
-        rendering = self.memory.recall(sentence)
-        return Unit(span, sentence, rendering) if rendering else None
+    def _stored_whole(self, text: Sentence, span: Span, passage: Passage) -> Unit | None:
+        """A text of several lines, whose stored translation may break them elsewhere."""
+        rendering = self.memory.exact(text.part(*span), passage.context) if self.memory else None
+        return Unit(span, text.part(*span), rendering) if rendering else None
+
+    def _recalled(self, line: Sentence, spans: list[Span], context: str) -> Unit | None:
+        """An exact match for any of the spans, or else one that can be adjusted."""
+        for recall in (self.memory.exact, self.memory.adjusted) if self.memory else ():
+            for span in dict.fromkeys(spans):
+                if rendering := recall(sentence := line.part(*span), context):
+                    return Unit(span, sentence, rendering)
+        return None
 
     def _fitting(self, line: Sentence, span: Span) -> list[Span]:
         def fits(start: int, end: int) -> bool:

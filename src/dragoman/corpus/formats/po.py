@@ -12,6 +12,7 @@ from dragoman.text.languages import is_well_formed, matches
 from dragoman.text.po import Entry, MalformedPo, OverlongEntry, declared_charset, plural_forms, read_entries
 
 MAX_ENTRY_LINES = 100_000  # It bounds the memory that a file of any size can take.
+STORED_PLURAL = 3  # The count whose form is read as the translation of a plural.
 
 _FIRST_ENTRIES = 1000  # The header is looked for among these, since not every tool writes it first.
 _SCRIPT_MODIFIERS = {"latin": "-Latn", "cyrillic": "-Cyrl"}
@@ -25,7 +26,7 @@ def open_po(input: Input, options: ReadingOptions) -> OpenedCorpus:
     if not source and not target and options.target and matches(options.target, "en"):
         backwards = True  # By gettext's convention the msgid is English.
     # The forms for one thing and for three. In Arabic, for one, they are not the first two.
-    forms = plural_forms(header.header_field("Plural-Forms"), (1, 3)) or [0, 1]
+    forms = plural_forms(header.header_field("Plural-Forms"), (1, STORED_PLURAL)) or [0, 1]
 
     def read() -> Entries:
         for entry in _entries(input, options):

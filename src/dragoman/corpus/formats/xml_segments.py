@@ -43,7 +43,9 @@ def plain_text(segment: Element | None) -> str:
     return one_line(_GAP_BETWEEN_WORDS.sub(" ", "".join(_pieces(segment))).replace(_GAP, ""))
 
 
-def details_of(source: Element | None, target: Element | None, context: str, date: str = "") -> Details | None:
+def details_of(
+    source: Element | None, target: Element | None, context: str, date: str = ""
+) -> Details | None:
     """None for the usual pair, whose plain text says it all."""
     if source is None or target is None or not (len(source) or len(target)):
         return Details(context, date) if context or date else None
@@ -53,7 +55,7 @@ def details_of(source: Element | None, target: Element | None, context: str, dat
 
 
 class _Written:
-    """A segment with a stand-in for each lone code, and the span of each code by a name that both sides share."""
+    """A segment with a stand-in for each lone code, and each code's span by a name that both sides share."""
 
     def __init__(self, segment: Element) -> None:
         self.text = ""

@@ -1,5 +1,6 @@
 """A translation memory: sentences that the user has translated before (docs/memory.md)."""
 
+from dragoman.translation.memory.recalling import Recaller
 from dragoman.translation.memory.store import TranslationMemory, open_memory
 
-__all__ = ["TranslationMemory", "open_memory"]
+__all__ = ["Recaller", "TranslationMemory", "open_memory"]

@@ -59,7 +59,9 @@ def adjusted(entry: Entry, source: str, kept: list[Span], direction: Direction) 
     places = dict(zip(filled, written.spans, strict=False))
     moved = Rewrite(entry.source, _source_edits(entry.source, old, new, new_gaps))
     codes = tuple((moved.forward(here), written.forward(there)) for here, there in entry.codes)
-    return Adjusted(entry._replace(source=source, target=written.text, codes=codes), [places[one] for one in kept])
+    return Adjusted(
+        entry._replace(source=source, target=written.text, codes=codes), [places[one] for one in kept]
+    )
 
 
 def _items(text: str, kept: list[Span]) -> list[_Item]:
@@ -82,7 +84,9 @@ def _may_replace(old: _Item, new: _Item) -> bool:
     return old.kind == new.kind and (old.kind != "word" or old.text.casefold() == new.text.casefold())
 
 
-def _filled(entry: Entry, old: list[_Item], new: list[_Item], language: str | None) -> dict[Span, Edit] | None:
+def _filled(
+    entry: Entry, old: list[_Item], new: list[_Item], language: str | None
+) -> dict[Span, Edit] | None:
     """By its span in the new source, the edit that puts each number and placeholder into the translation."""
     edits: dict[Span, Edit] = {}
     target, coded = entry.target, dict(entry.codes)
@@ -149,6 +153,8 @@ def _recasing(
 def _source_edits(source: str, old: list[_Item], new: list[_Item], new_gaps: list[str]) -> list[Edit]:
     """From the stored source to the new one."""
     edges = [0, *(edge for item in old for edge in item.span), len(source)]
-    texts = [text for gap, item in zip(new_gaps, new, strict=False) for text in (gap, item.text)] + new_gaps[-1:]
+    texts = [text for gap, item in zip(new_gaps, new, strict=False) for text in (gap, item.text)] + new_gaps[
+        -1:
+    ]
     edits = (Edit(start, end, text) for start, end, text in zip(edges, edges[1:], texts, strict=False))
     return [edit for edit in edits if source[edit.start : edit.end] != edit.text]

@@ -89,7 +89,9 @@ def _sentences(entry: Entry, direction: Direction) -> list[Entry]:
     sides = sentence_spans(entry.source, direction.source), sentence_spans(entry.target, direction.target)
     parts = _paired(entry, *sides)
     ratio = len(entry.target) / len(entry.source)
-    is_even = all(1 / _MOST_IMBALANCE < len(one.target) / len(one.source) / ratio < _MOST_IMBALANCE for one in parts)
+    is_even = all(
+        1 / _MOST_IMBALANCE < len(one.target) / len(one.source) / ratio < _MOST_IMBALANCE for one in parts
+    )
     return parts if parts and is_even else [entry]
 
 

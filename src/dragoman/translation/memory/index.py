@@ -89,7 +89,9 @@ class Index:
         overlap[shared] = closeness
         chosen = {one.number for one in found}
         for place in range(len(ids)):
-            ranges = ((firsts[place], lasts[place]) for firsts, lasts in reversed(slices) if place < len(firsts))
+            ranges = (
+                (firsts[place], lasts[place]) for firsts, lasts in reversed(slices) if place < len(firsts)
+            )
             first, last = next((one for one in ranges if one[0] < one[1]), (0, 0))
             if first < last:
                 holders = entries[first : last : 1 + (last - first) // _MOST_HOLDERS]
@@ -103,7 +105,9 @@ class Index:
         return np.diff(self._starts) - 1
 
     def _found(self, ids: list[int], number: int) -> Found:
-        return Found(similarity(ids, self._ids[self._starts[number] : self._starts[number + 1] - 1].tolist()), number)
+        return Found(
+            similarity(ids, self._ids[self._starts[number] : self._starts[number + 1] - 1].tolist()), number
+        )
 
     def _slices(self, ids: list[int]) -> list[tuple[list[int], list[int]]]:
         """For phrases of one, two and three words, where the list's slice for each begins and ends."""
@@ -113,12 +117,16 @@ class Index:
             spare = ID_BITS * (_DEPTH - size)
             lowest = triples[: max(0, len(ids) - size + 1)] >> spare << spare
             highest = lowest | (1 << spare) - 1
-            slices.append((phrases.searchsorted(lowest).tolist(), phrases.searchsorted(highest, "right").tolist()))
+            slices.append(
+                (phrases.searchsorted(lowest).tolist(), phrases.searchsorted(highest, "right").tolist())
+            )
         return slices
 
     def _overlap(self, slices: list[tuple[list[int], list[int]]]) -> np.ndarray:
         """For each entry, the sum over the phrases that it shares, in which rare ones count for more."""
-        ranges = {one for firsts, lasts in slices for one in zip(firsts, lasts, strict=True) if one[0] < one[1]}
+        ranges = {
+            one for firsts, lasts in slices for one in zip(firsts, lasts, strict=True) if one[0] < one[1]
+        }
         by_size = sorted(ranges, key=lambda one: (one[1] - one[0], one))
         overlap = np.zeros(len(self), np.float32)
         for rank, (first, last) in enumerate(by_size):

@@ -27,7 +27,7 @@ _OWN_STOPS = [
 
 
 def is_same_gap(stored: str, new: str) -> bool:
-    """Between two words. Each language has its own rules for commas and hyphens, so theirs do not carry over."""
+    """Between two words. Commas and hyphens do not carry over: each language has its own rules for them."""
     first, second = (gap.translate(_ALIKE) for gap in (stored, new))
     return first == second or {first, second} <= {"", ",", "-"} or first.strip(",") == second.strip(",")
 
@@ -41,7 +41,9 @@ def repunctuation(target: str, stored: list[str], new: list[str], language: str 
         return []
     if old_start.strip(_OPENERS) != start.strip(_OPENERS) or old_end.rstrip(_CLOSERS) != end.rstrip(_CLOSERS):
         return None  # A sign such as % or $ says as much as a word.
-    leading, trailing = (found[0] if found else "" for found in (_LEADING.match(target), _TRAILING.search(target)))
+    leading, trailing = (
+        found[0] if found else "" for found in (_LEADING.match(target), _TRAILING.search(target))
+    )
     if leading == target:
         return None
     opening, closing = leading.replace("¿", "").replace("¡", ""), trailing.rstrip(_STOPS + " \u00a0\u202f")

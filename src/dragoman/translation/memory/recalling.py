@@ -1,7 +1,7 @@
 """Answering from the memory alone: with an exact match, or with one that a few rules can adjust."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import islice
 
 from dragoman.alignment.links import Link
@@ -10,8 +10,8 @@ from dragoman.text.placeholders import IN_MESSAGE
 from dragoman.text.rewriting import OBJECT, Span, overlap
 from dragoman.translation.memory.adjusting import adjusted
 from dragoman.translation.memory.entries import Entry, exact_key, skeleton
-from dragoman.translation.memory.index import Index
-from dragoman.translation.results import Match, Passage
+from dragoman.translation.memory.store import TranslationMemory
+from dragoman.translation.results import Match, Passage, Translation
 from dragoman.translation.sentence import KEPT, TERM, Rendering, Sentence
 
 NEARLY = 0.99  # The similarity of an adjusted match.
@@ -22,10 +22,8 @@ _ARGUMENT = re.compile(r"(?<=%)\d+\$|(?<=\{)\d+")
 
 
 class Recaller:
-    """`indexes` are in the order that the user named them."""
-
-    def __init__(self, indexes: Sequence[Index], direction: Direction) -> None:
-        self._indexes, self._direction = indexes, direction
+    def __init__(self, memory: TranslationMemory, direction: Direction) -> None:
+        self.files, self._indexes, self._direction = memory.files, memory.indexes, direction
 
     def exact(self, sentence: Sentence, context: str) -> Rendering | None:
         """The stored translation, unless it lacks a span that the caller must have back."""
@@ -47,8 +45,12 @@ class Recaller:
             return None
         found = (islice(index.with_key("skeleton", key), _MOST_ADJUSTED) for index in reversed(self._indexes))
         terms = [one.text.casefold() for one in sentence.placeables if one.kind == TERM]
-        entries = _best_first((_as_text(entry, keeps_lines=False) for some in found for entry in some), context)
-        for entry in sorted(entries, key=lambda one: (one.context != context, -_likeness(one.source, source))):
+        entries = _best_first(
+            (_as_text(entry, keeps_lines=False) for some in found for entry in some), context
+        )
+        for entry in sorted(
+            entries, key=lambda one: (one.context != context, -_likeness(one.source, source))
+        ):
             new = adjusted(entry, source, kept, self._direction)
             if new is None or new.entry.target.count(OBJECT) > source.count(OBJECT):
                 continue
@@ -57,16 +59,32 @@ class Recaller:
                 return _rendering(sentence, new.entry, new.kept, match)
         return None
 
-    def message(self, passage: Passage) -> Match | None:
-        """A catalogue's string, letter for letter, with a translation that the program can use in its place."""
+    def message(self, passage: Passage) -> Translation | None:
+        """A catalogue's string, letter for letter, with a translation that the program can use as it is."""
         entries = self._equal(passage.message, passage.context)
         if not entries or entries[0].source != passage.message or entries[0].is_part:
             return None
         (ours, theirs) = (
-            (sorted(re.findall(f"%%|{IN_MESSAGE}", _ARGUMENT.sub("", text))), text[0] == "\n", text[-1] == "\n")
+            (
+                sorted(re.findall(f"%%|{IN_MESSAGE}", _ARGUMENT.sub("", text))),
+                text[0] == "\n",
+                text[-1] == "\n",
+            )
             for text in entries[0][:2]
         )
-        return _match(entries[0], entries, passage.context) if ours == theirs else None
+        if ours != theirs:
+            return None
+        match = _match(entries[0], entries, passage.context)
+        whole = (Link((0, len(passage.text)), (0, len(match.target))),)
+        return Translation(
+            passage.text,
+            match.target,
+            sentences=whole,
+            from_memory=match.similarity == 1,
+            remembered=whole if match.similarity == 1 else (),
+            recalled=((match,),),
+            is_message=True,
+        )
 
     def _equal(self, source: str, context: str) -> list[Entry]:
         key = exact_key(source)
@@ -127,7 +145,8 @@ def _kept_places(sentence: Sentence, entry: Entry) -> list[Span] | None:
 def _codes(sentence: Sentence, entry: Entry) -> list[tuple[Span, Span]]:
     """The entry's codes, with their sources in this sentence, whose spaces may differ."""
     here, there = (
-        [place for place, one in enumerate(text) if not one.isspace()] for text in (sentence.text, entry.source)
+        [place for place, one in enumerate(text) if not one.isspace()]
+        for text in (sentence.text, entry.source)
     )
     if not entry.codes or len(here) != len(there):
         return []

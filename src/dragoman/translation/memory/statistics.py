@@ -63,7 +63,9 @@ class WordLinker(Lexicon):
     _NAMES = ("_counts", "_source_counts", "_target_counts")
 
     def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
-        self._counts, self._source_counts, self._target_counts = (arrays[f"links{one}"] for one in self._NAMES)
+        self._counts, self._source_counts, self._target_counts = (
+            arrays[f"links{one}"] for one in self._NAMES
+        )
         self._slots = len(self._counts)
 
     @staticmethod
@@ -100,9 +102,11 @@ def _sample(stems: Sides) -> np.ndarray:
     """Entries in order of length. Those that are short or have a rare word are likeliest to be drawn."""
     sources, targets = np.diff(stems.source_starts) - 1, np.diff(stems.target_starts) - 1
     is_fit = (sources > 0) & (np.maximum(sources, targets) <= _LONGEST_LEARNT)
-    frequency = np.bincount(stems.source)
+    frequency = np.bincount(stems.source, minlength=1)
     frequency[0] = len(stems.source)
-    rarest = np.minimum.reduceat(frequency[stems.source], stems.source_starts[:-1]) if len(sources) else sources
+    rarest = (
+        np.minimum.reduceat(frequency[stems.source], stems.source_starts[:-1]) if len(sources) else sources
+    )
     luck = np.random.default_rng(0).random(len(sources))
     order = np.flatnonzero(is_fit)[np.argsort((luck * rarest * sources)[is_fit])]
     chosen = order[np.cumsum((sources * targets)[order]) <= _MOST_CELLS]
@@ -114,5 +118,8 @@ def _batch(stems: Sides, numbers: np.ndarray) -> Padded:
     for ids, starts in (stems[:2], stems[2:]):
         lengths = starts[numbers + 1] - starts[numbers] - 1
         mask = np.arange(lengths.max()) < lengths[:, None]
-        arrays += [ids[(starts[numbers][:, None] + np.arange(lengths.max())) * mask].astype(np.int64) * mask, mask]
+        arrays += [
+            ids[(starts[numbers][:, None] + np.arange(lengths.max())) * mask].astype(np.int64) * mask,
+            mask,
+        ]
     return Padded(*arrays)

@@ -54,7 +54,9 @@ def _read(paths: list[Path], direction: Direction) -> TranslationMemory:
     memory = _indexed(paths, direction)
     if not memory.indexes:
         names = ", ".join(map(str, paths))
-        raise DragomanError(f"The memory {names} has no translated pairs.", Advice("{show_corpus} shows why."))
+        raise DragomanError(
+            f"The memory {names} has no translated pairs.", Advice("{show_corpus} shows why.")
+        )
     return memory
 
 
@@ -69,11 +71,17 @@ def _read_corrections(path: Path, direction: Direction) -> TranslationMemory:
 def _indexed(paths: list[Path], direction: Direction) -> TranslationMemory:
     options = ReadingOptions(direction.source, direction.target)
     found = discover(paths, options)
+    found = [one if one.files else _with_files(one, options) for one in found]
     groups = [list(group) for _, group in groupby(found, key=lambda one: size_of(one.files) >= _LARGE)]
     while len(groups) > _MOST_INDEXES:
         groups[:2] = [groups[0] + groups[1]]
     indexes = (cached_index(_files(one), options, partial(_index, one, options, direction)) for one in groups)
     return TranslationMemory([index for index in indexes if len(index)], _files(found))
+
+
+def _with_files(stem: FoundCorpus, options: ReadingOptions) -> FoundCorpus:
+    """Which files a stem stands for depends on the languages."""
+    return FoundCorpus(corpus_of([stem], options).files, stem.open)
 
 
 def _index(found: list[FoundCorpus], options: ReadingOptions, direction: Direction) -> Index:

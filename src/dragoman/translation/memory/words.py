@@ -11,7 +11,7 @@ from dragoman.text.words import word_spans
 ID_BITS = 21  # Three ids fit in one 64-bit number. Words that share an id only cost a look at their text.
 NUMBER = "0"  # The key of every number, since a sentence is reused with other numbers.
 _STEM = 6  # Letters. The forms of a word pool their evidence on what it translates.
-_ALIKE = str.maketrans("’‘ʼ“”„«»‑", "'''\"\"\"\"\"-")
+_ALIKE = str.maketrans("’‘ʼ“”„«»‑", '\'\'\'"""""-')
 _CHUNK = re.compile(r"(\S+)(\s*)")
 
 
@@ -81,6 +81,7 @@ def similarity(first: Sequence[Hashable], second: Sequence[Hashable]) -> float:
 def shown_similarity(source: str, stored: str) -> float:
     """What the user is told of a match that is not exact. Case and punctuation cost one point."""
     first, second = (
-        [word.form.casefold() for word in words_of(text) if word.text[0].isalnum()] for text in (source, stored)
+        [word.form.casefold() for word in words_of(text) if word.text[0].isalnum()]
+        for text in (source, stored)
     )
     return min(0.99, similarity(first, second))

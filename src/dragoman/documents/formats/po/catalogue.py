@@ -1,10 +1,13 @@
-"""Gettext catalogues: fill the empty entries and mark them fuzzy. Other lines stay as they were."""
+"""Gettext catalogues: fill the empty entries as fuzzy unless the memory has them. The rest stays."""
 
 import re
 
+from dragoman.corpus.formats.po import STORED_PLURAL
 from dragoman.documents.document import Document, Original
+from dragoman.documents.formats.po.comments import comment_on
 from dragoman.documents.formats.po.messages import Message, placeholders
 from dragoman.documents.formats.textfile import TextFile, split_lines
+from dragoman.documents.provenance import is_exact
 from dragoman.text import languages
 from dragoman.text.po import Entry, MalformedPo, declared_charset, plural_forms, read_entries
 
@@ -27,18 +30,26 @@ def read_po(original: Original) -> Document:
         if any("msgid_plural" in entry.values for entry in empty)
         else []
     )
-    blanks = [(entry, *blank) for entry in empty for blank in _blanks(entry, forms).items()]
+    blanks = [(entry, _blanks(entry, forms)) for entry in empty]
 
     def write() -> bytes:
-        for entry, keyword, message in blanks:
-            entry.set(keyword, message.write(original))
-            entry.add_flag("fuzzy")
+        for entry, messages in blanks:
+            _fill(entry, messages, original)
         fits = file.fits("".join(map(str, entries)))
         if not fits or (file.encoding == "utf-8" and (charset or "").lower() != "utf-8"):
             _set_field(header, "Content-Type", "text/plain; charset=UTF-8")
         return file.encode("".join(map(str, entries)))
 
-    return Document(original, [message.segment for _, _, message in blanks], write)
+    return Document(original, [one.segment for _, messages in blanks for one in messages.values()], write)
+
+
+def _fill(entry: Entry, messages: dict[str, Message], original: Original) -> None:
+    segments = [message.segment for message in messages.values()]
+    for keyword, message in messages.items():
+        entry.set(keyword, message.write(original))
+    if not all(map(is_exact, segments)):
+        entry.add_flag("fuzzy")
+    comment_on(entry, segments)
 
 
 def _entries(file: TextFile, original: Original) -> list[Entry]:
@@ -68,7 +79,7 @@ def _is_complete(entry: Entry) -> bool:
 def _blanks(entry: Entry, forms: list[list[int]]) -> dict[str, Message]:
     """The empty translations of an entry, each with the message that it translates."""
     if "msgid_plural" not in entry.values:
-        return {"msgstr": Message(entry.values["msgid"], entry.flags, f"line {entry.line}")}
+        return {"msgstr": Message(entry.values["msgid"], entry)}
     if not any(entry.translations.values()):
         entry.set_form_count(len(forms))
     return {
@@ -84,8 +95,12 @@ def _plural_message(entry: Entry, numbers: list[int], form_count: int) -> Messag
     others = [number for number in numbers if number > 1]
     # "One file" will not do for a form that also serves 21.
     if 1 in numbers and form_count > 1 and (not others or placeholders(singular) == placeholders(plural)):
-        return Message(singular, entry.flags, f"line {entry.line}", count=1)
-    return Message(plural, entry.flags, f"line {entry.line}", count=min(others or numbers, default=None))
+        return Message(singular, entry, count=1)
+    message = Message(plural, entry, count=min(others or numbers, default=None))
+    # A memory holds two forms of a plural, and the second is not the right one for each of several.
+    if numbers and STORED_PLURAL not in numbers:
+        message.segment.message, message.segment.is_doubtful = "", True
+    return message
 
 
 def _settle_plural_forms(header: Entry, original: Original) -> list[list[int]]:

@@ -1,6 +1,6 @@
 """A program's message as marked text, and back as a format string that still works."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import regex
@@ -10,6 +10,7 @@ from dragoman.text import marks
 from dragoman.text.icu import find_choices
 from dragoman.text.marks import Atom, Node
 from dragoman.text.placeholders import IN_MESSAGE, IN_PRINTF_MESSAGE, LISP, NAMED, is_count, is_positional
+from dragoman.text.po import Entry
 
 _NUMBERED_PRINTF = frozenset(
     f"{name}-format" for name in ["c", "objc", "php", "awk", "perl", "java-printf", "javascript", "tcl"]
@@ -47,19 +48,24 @@ def placeholders(text: str) -> list[str]:
 
 
 class Message:
-    def __init__(self, text: str, flags: Set[str], where: str, count: int | None = None) -> None:
+    def __init__(self, text: str, entry: Entry, count: int | None = None) -> None:
         """The model sees `count` in place of the placeholder that plainly shows it, if there is one."""
         self.text = text
         counters = [chunk for chunk in placeholders(text) if is_count(chunk)]
         is_plain = count is not None and len(counters) == 1 and not regex.search(rf"(?<!\S){count}\b", text)
         self._stand_ins = {counters[0]: str(count)} if is_plain else {}
-        formats = {flag for flag in flags if flag.endswith("-format") and not flag.startswith("no-")}
+        formats = {flag for flag in entry.flags if flag.endswith("-format") and not flag.startswith("no-")}
         named = {next(one for one in _DIALECTS if regex.match(one.flags, flag)) for flag in formats}
         self._dialects = [one for one in reversed(_DIALECTS) if one in named] or [_OTHER]
         self._doubled = "".join(dialect.doubled for dialect in self._dialects)
         self._can_number = not formats.isdisjoint(_NUMBERED_PRINTF)
         self._ordered: list[_Placeholder] = []
-        self.segment = Segment(list(self._nodes(text)), where)
+        self.segment = Segment(
+            list(self._nodes(text)),
+            f"line {entry.line}",
+            context=entry.values.get("msgctxt", ""),
+            message=text,
+        )
 
     def _nodes(self, text: str) -> Iterator[Node]:
         """Tags, access keys and the like are left in the text: the translator reads them in any string."""
@@ -85,6 +91,8 @@ class Message:
         return self._ordered[-1]
 
     def write(self, original: Original) -> str:
+        if (result := self.segment.result) and result.is_message:
+            return result.translation
         if regex.search(r"\{\d+, *choice,", self.text):
             original.warn(self.segment.where, "The words within its {…,choice,…} are not translated.")
         if not self.segment.changed:

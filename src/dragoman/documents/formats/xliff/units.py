@@ -4,13 +4,16 @@ import re
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass
+from itertools import groupby
 
 from lxml import etree
 
+from dragoman.corpus.formats.xliff import context_of
 from dragoman.documents.document import Document, Original, Segment
 from dragoman.documents.foreign import Labelled, foreign_holders
 from dragoman.documents.formats.textfile import TextFile
 from dragoman.documents.formats.xliff.codes import Element, SourceReader, fixed_codes, write_nodes
+from dragoman.documents.formats.xliff.review import mark
 from dragoman.text import languages, marks
 from dragoman.text.xml import declared_encoding, inherited, local_name, parse_xml
 
@@ -51,7 +54,9 @@ def read_xliff(original: Original) -> Document:
             _fill(blank)
             _keep_order(blank, original)
             _check_length(blank, original)
-        _fill_ignorables(root)
+        _fill_ignorables(root, {blank.unit for blank in blanks})
+        for unit, own in groupby(blanks, key=lambda blank: blank.unit):
+            mark(unit, [(blank.element, blank.segment) for blank in own])
         text = etree.tostring(tree, encoding="unicode").replace("\n", file.line_end)
         return file.encode_with_references(declaration + text + file.text[len(file.text.rstrip()) :])
 
@@ -90,7 +95,7 @@ def _foreign_sources(units: list[Element], original: Original) -> set[Element]:
 
 def _blanks(unit: Element, foreign: set[Element]) -> Iterator[_Blank]:
     translates = inherited(unit, "translate") != "no"
-    reader = SourceReader(translates)
+    reader, context = SourceReader(translates), context_of(unit)
     for part in (
         [unit] if local_name(unit) == "trans-unit" else unit.iterchildren("{*}segment", "{*}ignorable")
     ):
@@ -101,7 +106,9 @@ def _blanks(unit: Element, foreign: set[Element]) -> Iterator[_Blank]:
         line_ends_sentence = None if inherited(source, f"{_XML}space") == "preserve" else False
         segments = {
             one: Segment(
-                reader.read(one, line_ends_sentence), f"line {part.sourceline}, unit {unit.get('id')}"
+                reader.read(one, line_ends_sentence),
+                f"line {part.sourceline}, unit {unit.get('id')}",
+                context=context,
             )
             for one in _markers(source) or [source]
         }
@@ -178,20 +185,13 @@ def _copy_content(source: Element, target: Element) -> None:
 def _fill(blank: _Blank) -> None:
     _clear(blank.element)
     write_nodes(blank.element, blank.segment.nodes)
-    if local_name(blank.unit) == "segment":
-        # XLIFF 2 has no state that asks for review. "translated" is the one before "reviewed".
-        blank.unit.attrib.update({"state": "translated", "subState": "dragoman:needs-review"})
-    else:
-        target = blank.unit.find("{*}target")
-        target.attrib.update({"state": "needs-review-translation", "state-qualifier": "mt-suggestion"})
 
 
-def _fill_ignorables(root: Element) -> None:
+def _fill_ignorables(root: Element, filled: set[Element]) -> None:
     """Some tools join only the targets, and would lose the space between two segments."""
     for source in root.iterfind(".//{*}ignorable/{*}source"):
         ignorable = source.getparent()
-        neighbours = (ignorable.getprevious(), ignorable.getnext())
-        was_filled = any(n is not None and n.get("subState") == "dragoman:needs-review" for n in neighbours)
+        was_filled = ignorable.getprevious() in filled or ignorable.getnext() in filled
         if was_filled and ignorable.find("{*}target") is None:
             _copy_content(source, _new_target(source))
 

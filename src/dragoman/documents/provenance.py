@@ -1,0 +1,39 @@
+"""What a reviewer is told of a segment's translation: where it came from, and which words to check."""
+
+from dragoman.documents.document import Segment
+from dragoman.text.rewriting import OBJECT
+from dragoman.translation.results import Match
+
+_UNSURE = 0.5  # Below this a segment gets a note, even if no single word of it is in doubt.
+_MOST_WORDS = 8
+
+
+def is_exact(segment: Segment) -> bool:
+    """Whether all of it is a stored translation, so that it is no machine's output."""
+    return segment.result is not None and segment.result.from_memory and not segment.is_doubtful
+
+
+def matches_of(segment: Segment) -> list[Match]:
+    """The best match of each sentence that has one."""
+    return list(dict.fromkeys(found[0] for found in segment.result.recalled)) if segment.result else []
+
+
+def percent(match: Match) -> int:
+    """Rounded down, so that only an exact match has 100."""
+    return int(round(100 * match.similarity, 6))
+
+
+def shown(text: str) -> str:
+    """A stored text on one line, with a sign for each inline code."""
+    return " ".join("".join(one if one.isprintable() else " " for one in text.replace(OBJECT, "{}")).split())
+
+
+def doubt_note(segment: Segment) -> str:
+    """Empty if there is nothing to look at."""
+    result = segment.result
+    if result is None or result.confidence is None or not (result.doubts or result.confidence < _UNSURE):
+        return ""
+    least_sure = sorted(result.doubts, key=lambda doubt: doubt.confidence)[:_MOST_WORDS]
+    spans = sorted(doubt.target for doubt in least_sure)
+    words = dict.fromkeys(f"“{shown(result.translation[start:end])}”" for start, end in spans)
+    return f"Confidence {result.confidence:.2f}." + (f" Check {', '.join(words)}." if words else "")
