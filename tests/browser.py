@@ -1,4 +1,4 @@
-"""Debian's Chromium, driven by Playwright. A test module imports the fixtures that it needs:
+"""Debian's Chromium and Firefox, driven by Playwright. A test module imports the fixtures that it needs:
 
 from tests.browser import browser, page  # noqa: F401
 """
@@ -9,25 +9,46 @@ from urllib.parse import urlsplit
 
 import pytest
 
-_QUIET = [
+# The browsers take this name for 127.0.0.1, yet treat its pages as those of another computer.
+NETWORK_NAME = "dragoman.test"
+_OWN_HOSTS = ("127.0.0.1", "localhost", NETWORK_NAME)
+_CHROMIUM_ARGUMENTS = [
+    f"--host-resolver-rules=MAP {NETWORK_NAME} 127.0.0.1",
+    "--no-proxy-server",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
     "--disable-quic",
     "--no-first-run",
 ]
+_FIREFOX_PREFERENCES = {
+    "network.dns.localDomains": NETWORK_NAME,
+    "network.dns.disabled": True,  # So it cannot look for updates, or for any other host.
+    "network.proxy.type": 0,
+    "ui.allPointerCapabilities": 6,  # A mouse, which it has none of without a screen.
+    "ui.primaryPointerCapabilities": 6,
+}
+_PROGRAMS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox-esr", "firefox")}
 
 
-def chromium_path():
-    return shutil.which("chromium") or shutil.which("chromium-browser")
+def browser_path(name):
+    return next(filter(None, map(shutil.which, _PROGRAMS[name])), None)
 
 
 @contextmanager
-def open_browser():
+def open_browser(name="chromium"):
+    """One for a module: Playwright keeps an event loop running, which other modules must not inherit."""
     from playwright.sync_api import sync_playwright
 
+    if (path := browser_path(name)) is None:
+        pytest.skip(f"{name} is not installed; .ci/install-system-packages installs it")
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=chromium_path(), args=_QUIET)
+        if name == "firefox":  # This channel drives an unpatched Firefox, by WebDriver BiDi.
+            launched = playwright.firefox.launch(
+                channel="moz-firefox", executable_path=path, firefox_user_prefs=_FIREFOX_PREFERENCES
+            )
+        else:
+            launched = playwright.chromium.launch(executable_path=path, args=_CHROMIUM_ARGUMENTS)
         try:
             yield launched
         finally:
@@ -56,14 +77,11 @@ def open_page(browser, **options):
 
 def _is_elsewhere(url):
     parts = urlsplit(url)
-    return parts.scheme in ("http", "https") and parts.hostname not in ("127.0.0.1", "localhost")
+    return parts.scheme in ("http", "https") and parts.hostname not in _OWN_HOSTS
 
 
 @pytest.fixture(scope="module")
 def browser():
-    """One for a module: Playwright keeps an event loop running, which other modules must not inherit."""
-    if chromium_path() is None:
-        pytest.skip("chromium is not installed; .ci/install-system-packages installs it")
     with open_browser() as launched:
         yield launched
 
