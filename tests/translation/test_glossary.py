@@ -2,8 +2,8 @@ import pytest
 
 from dragoman import DragomanError
 from dragoman.models.config import Direction
-from dragoman.translation.glossary import open_glossary
-from dragoman.translation.glossary_file import read_terms
+from dragoman.translation.glossary.marking import open_glossary
+from dragoman.translation.glossary.reading import read_terms
 from tests.translation.scripted import linked, one, scripted, seen
 
 EN_FR = Direction(source="en", target="fr")
@@ -12,7 +12,7 @@ EN_FR = Direction(source="en", target="fr")
 @pytest.mark.parametrize(
     ("glossary", "source", "expected"),
     [
-        ({"cat": "félin"}, "The Cat sees the cats.", "Le félin voit le cats."),
+        ({"cat": "félin"}, "The Cat sees cats and catsup.", "Le félin voit félins et catsup."),
         ({"cat": "félin"}, "Cat is here.", "Félin est ici."),
         ({"cat": "iChat"}, "Cat is here.", "iChat est ici."),
         ({"cat": "félin"}, "THE CAT IS HERE", "LE FÉLIN EST ICI"),
@@ -20,9 +20,9 @@ EN_FR = Direction(source="en", target="fr")
         ({"cat": "cœur"}, "The ca\u00adt's door.", "Le cœur's porte."),
         ({"red door": None}, "Open the Red Door now.", "Ouvrez le Red Door vite."),
         (
-            {"the red": "A", "red wine list": "carte", "red": "B"},
+            {"the red": "A", "red wine list": "menu", "red": "B"},
             "Open the red wine list.",
-            "Ouvrez le carte.",
+            "Ouvrez le menu.",
         ),
         ({"cat": "félin"}, "Open /the/cat and cat.txt and `cat`.", "Ouvrez /the/cat et cat.txt et `cat`."),
         ({"door 11": "portail XI"}, "Open door 11 now.", "Ouvrez portail XI vite."),
@@ -70,14 +70,14 @@ def test_a_stubborn_model_has_its_own_word_replaced():
 )
 def test_a_file_is_read_as_people_save_it(content, tmp_path):
     (path := tmp_path / "terms.csv").write_bytes(content)
-    assert read_terms(path, EN_FR) == [("coffee", "café"), ("Git", "")]
+    assert read_terms(path, EN_FR).wanted == (("coffee", "café"), ("Git", ""))
 
 
 def test_a_list_of_names_and_a_term_given_twice(tmp_path, caplog):
     (path := tmp_path / "terms.txt").write_text("Git\nRed Door\n")
-    assert read_terms(path, EN_FR) == [("Git", ""), ("Red Door", "")]
+    assert read_terms(path, EN_FR).wanted == (("Git", ""), ("Red Door", ""))
     path.write_text("cat,félin\ncat,chat\n")
-    assert read_terms(path, EN_FR) == [("cat", "félin")]
+    assert read_terms(path, EN_FR).wanted == (("cat", "félin"),)
     assert "line 2: “cat” is also on line 1" in caplog.text
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from dragoman.errors import DragomanError
 from dragoman.models.config import Direction
-from dragoman.translation.glossary_file import read_terms
+from dragoman.translation.glossary.reading import read_terms
 
 TERMS = [("station", "gare"), ("coffee", "café")]
 
@@ -15,7 +15,7 @@ TERMS = [("station", "gare"), ("coffee", "café")]
 def terms(tmp_path):
     def read(content, encoding="utf-8", target="fr"):
         (tmp_path / "terms.txt").write_bytes(content.encode(encoding))
-        return read_terms(tmp_path / "terms.txt", Direction(source="en", target=target))
+        return list(read_terms(tmp_path / "terms.txt", Direction(source="en", target=target)).wanted)
 
     return read
 

@@ -17,7 +17,7 @@ from dragoman.files import StrPath, check_output_file
 from dragoman.models.config import Direction
 from dragoman.models.model import describe_directions
 from dragoman.server.catalog import Catalog, Offer
-from dragoman.translation.glossary_file import read_terms
+from dragoman.translation.glossary.reading import read_terms
 from dragoman.translation.memory.corrections import Corrections
 from dragoman.translation.options import Options
 
@@ -91,7 +91,7 @@ class Resources:
         for glossary in (one.paths[0] for one in self._glossaries if one.serves(direction)):
             own = options.glossary if isinstance(options.glossary, Mapping) else {}
             options = replace(
-                options, glossary={**dict(read_terms(glossary, direction)), **own} if own else glossary
+                options, glossary=read_terms(glossary, direction).overruled_by(own) if own else glossary
             )
         return options
 

@@ -82,6 +82,10 @@ class Placeable(NamedTuple):
     kind: str
     text: str
     """What must stand for it in the translation."""
+    also: tuple[str, ...] = ()
+    """For a glossary's term, its other forms, which will do if the model writes one."""
+    choices: tuple[str, ...] = ()
+    """Those of them that may be written in place of `text`, where the source does not tell which is right."""
 
     @property
     def span(self) -> tuple[int, int]:

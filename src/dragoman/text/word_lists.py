@@ -1,6 +1,6 @@
 """The words of a language: its commonest few, and pyspellchecker's lists, counted in subtitles.
 
-A list takes up to a second to load, so it is asked only what nothing else can tell, and only a part is kept.
+A list takes up to a second to load, so it is asked only what nothing else can tell.
 """
 
 from collections.abc import Mapping
@@ -47,6 +47,11 @@ def accented_words(language: str | None) -> dict[str, int]:
     if base_language(language) == "fr":
         words |= {word.replace("oe", "œ"): count for word, count in counts.items() if "oe" in word}
     return words
+
+
+@lru_cache(maxsize=4)
+def all_words(language: str | None) -> frozenset[str]:
+    return frozenset(_counts(language))
 
 
 def _counts(language: str | None) -> Mapping[str, int]:

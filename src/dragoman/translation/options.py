@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dragoman.files import StrPath
 
@@ -10,6 +10,17 @@ if TYPE_CHECKING:
     from dragoman.translation.memory.summary import Summary
 
 Terms = Mapping[str, str | None]
+
+
+class TermList(NamedTuple):
+    """A glossary as it was read from a file."""
+
+    wanted: tuple[tuple[str, str | None], ...]
+    forbidden: tuple[tuple[str, str], ...] = ()
+    """Translations that must not be used for a term, or with no term, for anything."""
+
+    def overruled_by(self, terms: Terms) -> "TermList":
+        return self._replace(wanted=tuple({**dict(self.wanted), **terms}.items()))
 
 
 @dataclass(frozen=True)
@@ -21,7 +32,7 @@ class Options:
     length_penalty: float = 1.0
     align: bool = False
     raw: bool = False
-    glossary: StrPath | Terms | None = None
+    glossary: StrPath | Terms | TermList | None = None
     memory: StrPath | Sequence[StrPath] | None = None
     prefix: str = ""
     confidence: bool = False

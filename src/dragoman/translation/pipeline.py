@@ -1,5 +1,6 @@
 """The way of a text: out of its syntax, into sentences, to the memory or the guarded model, and back."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -22,6 +23,8 @@ from dragoman.translation.results import Passage, Translation
 from dragoman.translation.sentence import TERM, Rendering, Sentence
 from dragoman.translation.splitting import Splitter, Unit, check_passage
 
+log = logging.getLogger(__name__)
+
 WINDOW = 1024  # Texts translated at a time: enough to sort into even batches, and a bound on memory.
 _SYNTAX_SIGN = re.compile(r"[<\[{(&_*`|~]|;;")  # Most prose has none, and is spared the search for syntax.
 
@@ -37,8 +40,14 @@ class Pipeline:
         search = Search.checked(options.beam, options.n_best, options.length_penalty, bare.model)
         self._bare, self._options = bare, options
         self._splitter = _splitter(bare, masker, options, self.direction)
+        glossary = self._splitter.glossary
+        forbidden_in = glossary.forbidden_in if glossary and glossary.forbids else None
+        if forbidden_in and target:
+            log.warning("The glossary's forbidden terms are not checked in a translation through English.")
+            forbidden_in = None
         self._guards = {
-            align: Guards(bare, masker, search, replace(options, align=align)) for align in (False, True)
+            align: Guards(bare, masker, search, replace(options, align=align), forbidden_in)
+            for align in (False, True)
         }
 
     @property
@@ -128,7 +137,7 @@ def _splitter(bare: BareTranslator, masker: Masker, options: Options, direction:
         raise DragomanError(Advice("{raw} is the model's bare output, so it takes no glossary or memory."))
     splitter = Splitter(bare, masker, options.raw)
     if options.glossary:
-        from dragoman.translation.glossary import open_glossary
+        from dragoman.translation.glossary.marking import open_glossary
 
         splitter = replace(splitter, glossary=open_glossary(options.glossary, direction))
     if options.memory:

@@ -18,7 +18,7 @@ from dragoman.translation.results import Passage
 from dragoman.translation.sentence import FOREIGN, KEPT, TERM, Fault, Rendering, Sentence
 
 if TYPE_CHECKING:
-    from dragoman.translation.glossary import Glossary
+    from dragoman.translation.glossary.marking import Glossary
     from dragoman.translation.memory.recalling import Recaller
 
 IN_PARTS = Fault("split", "The line is too long for the model, so it was translated in parts.")

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from dragoman.alignment.links import Span
+from dragoman.alignment.links import Link, Span
 from dragoman.text.rewriting import Edit, Rewrite, overlap
 from dragoman.translation.bare import Draft
 from dragoman.translation.guards.masking import Slot, View
 from dragoman.translation.sentence import Fault
 
 # These kinds spoil one word, or may be false alarms. The others spoil the sentence.
-_WEIGHTS = {"unknown": 1, "number": 1, "placement": 1, "name": 1, "quantity": 2, "negation": 2}
+_WEIGHTS = {"unknown": 1, "number": 1, "placement": 1, "name": 1, "quantity": 2, "term": 2, "negation": 2}
 _HEAVY = 5
 
 
@@ -40,6 +40,10 @@ class Candidate:
             self.draft = replace(self.draft, text=mended.text)
             self.found = {slot: mended.forward(place) for slot, place in self.found.items()}
             self.strays = [mended.forward(place) for place in self.strays]
+
+    def source_links(self, links: Iterable[Link]) -> list[Link]:
+        """The model's links, from the sentence itself in place of the text that it was shown."""
+        return [replace(link, source=self.view.shown.backward(link.source)) for link in links]
 
     @property
     def lost(self) -> list[Slot]:

@@ -122,8 +122,14 @@ def _occurrences(slot: Slot, view: View, text: str, direction: Direction) -> Ite
             find_number(slot.shown, text) if slot.masked else equal_numbers(slot, view, text, direction)
         )
         return
-    is_term = not slot.masked and view.placeables(slot)[0].kind == TERM
-    wanted, folded = (_folded(slot.shown), _folded(text)) if is_term or slot.masked else (slot.shown, text)
+    first = view.placeables(slot)[0]
+    is_term = not slot.masked and first.kind == TERM
+    for form in (slot.shown, *first.also) if is_term else (slot.shown,):
+        yield from whole_words(form, text, in_any_case=is_term or slot.masked)
+
+
+def whole_words(wanted: str, text: str, in_any_case: bool = True) -> Iterator[Span]:
+    wanted, folded = (_folded(wanted), _folded(text)) if in_any_case else (wanted, text)
     start = folded.find(wanted)
     while start >= 0:
         end = start + len(wanted)

@@ -3,8 +3,9 @@
 The steps, each taken for all the sentences that still fail, in one batch:
 0. A sentence that the model would only spoil is kept from it (screening.py).
 1. The natural text, and the rest of the beam if the best hypothesis fails.
-2. A stand-in for each placeable that was lost. A lost glossary term is also written into the source as it
-   is to come out, which gives it its gender, and the model says which of the two results is likelier.
+2. A stand-in for each placeable that was lost. A lost glossary term gets the form that fits (agreement.py).
+   It is also written into the source as it is to come out, which gives it its gender, and the model says
+   which of the two results is likelier. A forbidden word is searched around (forbidden.py).
 3. A stand-in for every placeable, then stand-ins of another sort.
 4. The sentence in two clauses.
 5. The lost placeables put in by the word alignment, with a warning.
@@ -18,13 +19,15 @@ from functools import partial
 
 from dragoman.engines.engine import USUAL_BEAM, Search
 from dragoman.text.clauses import clause_boundary
-from dragoman.text.rewriting import Edit, Rewrite, trimmed
+from dragoman.text.rewriting import trimmed
 from dragoman.translation.bare import BareTranslator, Draft
+from dragoman.translation.guards.agreement import fit_articles, with_fitting_forms, with_terms
 from dragoman.translation.guards.assessing import assessed
 from dragoman.translation.guards.begun import as_typed, forced_tokens
 from dragoman.translation.guards.candidate import Candidate
 from dragoman.translation.guards.checks import UNFINISHED, UNKNOWN, check
 from dragoman.translation.guards.endings import faults_of_ending, has_doubtful_ending
+from dragoman.translation.guards.forbidden import detours, forbidden_faults, forbidden_word
 from dragoman.translation.guards.masking import Masker, View
 from dragoman.translation.guards.restoring import needs_links, restore
 from dragoman.translation.guards.screening import screened
@@ -53,6 +56,9 @@ class _Case:
     """A sentence and its candidates so far, the soundest first."""
 
     sentence: Sentence
+    """As it came. A repair may give its terms other forms, and then `inflected` has those."""
+    inflected: Sentence
+    forbidden: Sequence[str] = ()
     candidates: list[Candidate] = field(default_factory=list)
     tried: set[tuple[str, int]] = field(default_factory=set)
     """Each text that the model was shown, with the beam."""
@@ -67,7 +73,15 @@ class _Case:
 class Guards:
     """With `raw`, the placeables that a sentence brings are kept and nothing else is checked."""
 
-    def __init__(self, bare: BareTranslator, masker: Masker, search: Search, options: Options) -> None:
+    def __init__(
+        self,
+        bare: BareTranslator,
+        masker: Masker,
+        search: Search,
+        options: Options,
+        forbidden_in: Callable[[str], Sequence[str]] | None = None,
+    ) -> None:
+        self._forbidden_in = forbidden_in or (lambda source: ())
         self._bare, self._masker, self._search = bare, masker, search
         self._raw, self._repairs = options.raw, options.repair
         self._assesses = options.confidence
@@ -76,7 +90,11 @@ class Guards:
     def translate(self, sentences: Sequence[Sentence], halvings: int = 0) -> list[list[Rendering]]:
         """The best renderings of each sentence. One that recurs is translated once."""
         settled = {sentence: self._without_model(sentence) for sentence in dict.fromkeys(sentences)}
-        cases = [_Case(sentence) for sentence, rendering in settled.items() if rendering is None]
+        cases = [
+            _Case(one, one, self._forbidden_in(one.text))
+            for one, rendering in settled.items()
+            if rendering is None
+        ]
         self._try(cases, lambda case: self._masker.view(case.sentence), self._search.beam)
         if self._repairs:
             self._repair([case for case in cases if case.best.badness])
@@ -97,13 +115,42 @@ class Guards:
         beam = max(self._search.beam, USUAL_BEAM)  # Few sentences come here, so a wider beam costs little.
         for case in cases:
             case.lost = {number for slot in case.best.lost for number in slot.numbers}
-        self._try(cases, lambda case: self._masker.view(case.sentence, case.lost), beam)
+        for case, sentence in zip(
+            cases, with_fitting_forms([one.best for one in cases], self._bare), strict=True
+        ):
+            case.inflected = sentence
+        self._try(cases, lambda case: self._masker.view(case.inflected, case.lost), beam)
         lacking_terms = [case for case in cases if self._lost_terms(case)]
         self._try(lacking_terms, self._with_terms_spelt_out, beam)
+        for case in cases:
+            self._avoid_forbidden(case)
         for second_try in (False, True):
             failing = [case for case in cases if case.best.badness]
             self._try(failing, partial(self._all_masked, second_try=second_try), beam)
         self._put_likeliest_first(lacking_terms)
+        for case in cases:
+            self._fit_articles(case)
+
+    def _fit_articles(self, case: _Case) -> None:
+        """After a new article the model writes the rest again, since that may have to agree with it."""
+        best, terms = case.best, {n for n in case.lost if case.sentence.placeables[n].kind == TERM}
+        if case.sentence.begun or (end := fit_articles(best, terms, self._bare)) is None:
+            return
+        beginning = self._bare.model.target.encode(best.draft.text[:end])
+        (drafts,) = self._bare.translate([best.draft.source], self._search, self._align, [beginning])
+        again = next(self._checked(case, best.view, drafts))
+        if not again.badness:
+            case.candidates[0] = again
+
+    def _avoid_forbidden(self, case: _Case) -> None:
+        """One word in each round, for as long as that helps."""
+        while (word := forbidden_word(best := case.best, case.forbidden)) and not case.sentence.begun:
+            drafts = detours(best.draft, word, self._bare, replace(self._search, n_best=1))
+            drafts = self._bare.attended(drafts) if self._align else drafts
+            case.candidates += self._checked(case, best.view, drafts)
+            case.candidates.sort(key=lambda candidate: candidate.badness)
+            if case.best is best:
+                return
 
     def _try(self, cases: list[_Case], show: Callable[[_Case], View], beam: int) -> None:
         """One search for all the cases. The whole beam comes back, in case its best hypothesis fails."""
@@ -115,18 +162,21 @@ class Guards:
         search = replace(self._search, beam=beam, n_best=beam if is_checked else self._search.n_best)
         beginnings = forced_tokens([view for _, view in views], self._bare)
         found = self._bare.translate([view.shown.text for _, view in views], search, self._align, beginnings)
-        checked = [list(self._checked(view, drafts)) for (_, view), drafts in zip(views, found, strict=True)]
+        checked = [
+            list(self._checked(case, view, drafts)) for (case, view), drafts in zip(views, found, strict=True)
+        ]
         self._settle([one for candidates in checked for one in candidates if self._is_doubtful(one)])
         for (case, view), candidates in zip(views, checked, strict=True):
             case.tried.add((view.shown.text, beam))
             case.candidates += candidates
             case.candidates.sort(key=lambda candidate: candidate.badness)
 
-    def _checked(self, view: View, drafts: list[Draft]) -> Iterator[Candidate]:
+    def _checked(self, case: _Case, view: View, drafts: list[Draft]) -> Iterator[Candidate]:
         """Goes down the beam until enough hypotheses have passed."""
         passed = 0
         for draft in drafts:
             candidate = check(view, draft, self._bare, self._raw)
+            candidate.faults += forbidden_faults(candidate, case.forbidden)
             yield candidate
             if not candidate.badness and not self._is_doubtful(candidate):
                 passed += 1
@@ -153,20 +203,20 @@ class Guards:
 
     def _lost_terms(self, case: _Case) -> set[int]:
         """Those that the model could copy."""
-        model, placeables = self._bare.model, case.sentence.placeables
+        model, placeables = self._bare.model, case.inflected.placeables
         terms = {n: placeables[n].text for n in case.lost if placeables[n].kind == TERM}
         return {n for n in terms if model.source.can_spell(terms[n]) and model.target.can_spell(terms[n])}
 
     def _with_terms_spelt_out(self, case: _Case) -> View:
         terms = self._lost_terms(case)
-        return self._masker.view(case.sentence, case.lost - terms, terms)
+        return self._masker.view(case.inflected, case.lost - terms, terms)
 
     def _put_likeliest_first(self, cases: list[_Case]) -> None:
         """Scores under different stand-ins cannot be compared, so all are scored on the natural source."""
         passed = [(case, [one for one in case.candidates if not one.badness]) for case in cases]
         rivals = [(case, sound) for case, sound in passed if len(sound) > 1]
         pairs = [
-            (self._masker.view(case.sentence).shown.text, _with_terms(one))
+            (self._masker.view(case.sentence).shown.text, with_terms(one))
             for case, sound in rivals
             for one in sound
         ]
@@ -177,7 +227,7 @@ class Guards:
             case.candidates[: len(sound)] = [one for _, one in scored]
 
     def _all_masked(self, case: _Case, second_try: bool) -> View:
-        return self._masker.view(case.sentence, range(len(case.sentence.placeables)), second_try=second_try)
+        return self._masker.view(case.inflected, range(len(case.sentence.placeables)), second_try=second_try)
 
     def _finish(self, cases: list[_Case]) -> _Results:
         chosen = [one for case in cases for one in case.candidates[: self._search.n_best]]
@@ -235,9 +285,3 @@ def _seriousness(rendering: Rendering) -> int:
     """A doubtful place is less bad than lost words. Halving cannot teach a model a letter or a name."""
     faults = (fault for fault in rendering.faults if fault != UNKNOWN and fault.kind != "name")
     return sum(1 if fault.kind == "placement" else 3 for fault in faults)
-
-
-def _with_terms(candidate: Candidate) -> str:
-    """A hypothesis with its terms in place of their stand-ins."""
-    firsts = ((candidate.view.placeables(slot)[0], at) for slot, at in candidate.found.items() if slot.masked)
-    return Rewrite(candidate.draft.text, (Edit(*at, one.text) for one, at in firsts if one.kind == TERM)).text

@@ -10,7 +10,7 @@ from dragoman.text.repetition import loops
 from dragoman.text.rewriting import Edit, Rewrite, blanked, moved, overlap
 from dragoman.text.words import word_spans
 from dragoman.translation.guards.candidate import Candidate
-from dragoman.translation.guards.checks import REPETITION
+from dragoman.translation.guards.checks import REPETITION, whole_words
 from dragoman.translation.guards.masking import Slot, View
 from dragoman.translation.guards.placing import place_lost
 from dragoman.translation.sentence import KEPT, TERM, Fault, Rendering, Sentence, as_it_is
@@ -32,7 +32,7 @@ def restore(candidate: Candidate, links: Sequence[Link], language: str | None) -
         and view.shown.text == view.sentence.text
     ):
         return Rendering(draft.text, (), draft.hypothesis.score, tuple(links))
-    links = [replace(link, source=view.shown.backward(link.source)) for link in links]
+    links = candidate.source_links(links)
     places, strays, guessed = place_lost(candidate, links)
     filled = {slot: _filling(candidate, slot, places[slot], language) for slot in view.slots}
     edits = [_fitted(candidate, slot, places, filled[slot].text) for slot in view.slots]
@@ -58,6 +58,8 @@ def _filling(candidate: Candidate, slot: Slot, place: Span, language: str | None
     if placeable.kind == TERM:
         is_first = view.sentence.text.lstrip(_OPENING)[:1].isupper() and not text[: place[0]].strip(_OPENING)
         written = view.sentence.text[slice(*slot.span)]
+        if not slot.masked and slot in candidate.found:
+            placeable = _in_form(placeable, text[slice(*place)])
         term = _cased(placeable, written, _is_all_capitals(view), is_first, language)
         return Rendering(term, ((0, len(term)),))
     if filling := candidate.fillings.get(slot):
@@ -65,6 +67,12 @@ def _filling(candidate: Candidate, slot: Slot, place: Span, language: str | None
     if not slot.masked and slot in candidate.found:  # A number has the model's separators.
         return Rendering(text[slice(*place)], ((0, place[1] - place[0]),))
     return as_it_is(view.sentence.part(*slot.span))
+
+
+def _in_form(term: Placeable, found: str) -> Placeable:
+    """The form that the model chose, spelt as the glossary spells it."""
+    forms = (form for form in (term.text, *term.also) if (0, len(found)) in whole_words(form, found))
+    return term._replace(text=next(forms, term.text))
 
 
 def without_model(sentence: Sentence, language: str | None) -> Rendering:

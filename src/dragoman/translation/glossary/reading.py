@@ -1,4 +1,4 @@
-"""Reading a glossary from a CSV or TSV file, or a typed list (docs/faithfulness.md has the format)."""
+"""Reading a glossary from a table, a typed list or TBX (docs/glossaries.md has the format)."""
 
 import logging
 from collections.abc import Iterator
@@ -15,45 +15,77 @@ from dragoman.corpus.tables.rows import Row
 from dragoman.corpus.tables.word_lists import read_word_list
 from dragoman.errors import DragomanError
 from dragoman.models.config import Direction
+from dragoman.translation.glossary.status import (
+    Status,
+    TermRow,
+    listed_as_forbidden,
+    overall,
+    status_of,
+    term_list,
+)
+from dragoman.translation.glossary.tbx import tbx_rows
+from dragoman.translation.options import TermList
 
 log = logging.getLogger(__name__)
 
 _TERM_HEADERS = ("term", "terms", "word", "words", "phrase", "expression")
 
 
-def read_terms(path: Path, direction: Direction) -> list[tuple[str, str]]:
+def read_terms(path: Path, direction: Direction) -> TermList:
     if not path.exists() or path.is_dir():
         raise DragomanError(f"There is no glossary file {path}.")
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".tbx", ".tmx", ".json"):
-        raise DragomanError(f"The glossary {path} must be CSV or TSV.", "Save it in one of those formats.")
-    terms: dict[str, tuple[str, int]] = {}
-    for source, target, name, line, _ in _pairs(path, ReadingOptions(direction.source, direction.target)):
-        if not source:
-            log.warning("%s, line %s: no source term, so the row is not used.", name, line)
-        elif terms.setdefault(source, (target, line))[0] != target:
-            first = terms[source][1]
-            log.warning("%s, line %s: “%s” is also on line %s, which is used.", name, line, source, first)
-    if not terms:
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".tmx", ".json"):
+        raise DragomanError(
+            f"The glossary {path} must be CSV, TSV or TBX.", "Save it in one of those formats."
+        )
+    if path.suffix.lower() in (".tbx", ".tbxm", ".xml"):
+        terms = term_list(tbx_rows(path, direction), str(path))
+    else:
+        terms = term_list(_table_rows(path, ReadingOptions(direction.source, direction.target)), str(path))
+    if not (terms.wanted or terms.forbidden):
         raise DragomanError(
             f"The glossary {path} has no terms.", "Write a term and its translation on each line."
         )
-    return [(source, target) for source, (target, _) in terms.items()]
+    return terms
 
 
-def _pairs(path: Path, options: ReadingOptions) -> Iterator[Pair]:
+def _table_rows(path: Path, options: ReadingOptions) -> Iterator[TermRow]:
     name = str(path)
     rows = read_word_list(list(Input(path, languages=options.languages).lines()), name)
     layout, in_other_languages = _layout(name, rows, options), 0
     _check_widths(name, rows, layout)
+    by_line, notes = {row.line: row for row in rows}, _note_columns(layout)
     for entry in layout.entries(rows, name):
         if isinstance(entry, Pair):
-            yield entry
+            yield from _with_status(entry, [(by_line[entry.line].cell(at), label) for at, label in notes])
         elif entry.reason == OTHER_LANGUAGES:
             in_other_languages += 1
         elif entry.reason == ABOVE_HEADER and entry.pair.target:  # More than a title.
             log.warning("%s, line %s: above the header, so the row is not used.", name, entry.pair.line)
     if in_other_languages:
         log.info("%s: skipped %s %s.", name, f"{in_other_languages:,}", OTHER_LANGUAGES)
+
+
+def _note_columns(layout: Layout) -> list[tuple[int, str]]:
+    """The place and header of each column that may give a status.
+
+    Some tools repeat such columns after each language. Then the first after the target is the target's.
+    """
+    labels = [cell.strip() for cell in layout.header.cells] if layout.header else []
+    places: dict[str, int] = {}
+    for place in (*range(layout.target + 1, len(labels)), *range(layout.target)):
+        is_language = read_label(labels[place], ReadingOptions()).language if labels else True
+        if place != layout.source and not is_language:
+            places.setdefault(labels[place], place)
+    return [(place, label) for label, place in places.items()]
+
+
+def _with_status(pair: Pair, notes: list[tuple[str, str]]) -> Iterator[TermRow]:
+    status = overall(status_of(cell, header) for cell, header in notes)
+    others = [word for cell, header in notes for word in listed_as_forbidden(cell, header)]
+    if pair.target or not others:
+        yield TermRow(pair.source, pair.target, status, pair.line)
+    yield from (TermRow(pair.source, word, Status.FORBIDDEN, pair.line) for word in others)
 
 
 def _layout(name: str, rows: list[Row], options: ReadingOptions) -> Layout:

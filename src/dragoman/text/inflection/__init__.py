@@ -1,0 +1,1 @@
+"""The forms that a word or a phrase takes: its plural, its cases, its conjugation."""
