@@ -1,19 +1,23 @@
 """A real server on loopback, in a thread, with translators whose every move is known."""
 
+import re
 import socket
 import threading
 import time
 from contextlib import contextmanager
 from dataclasses import replace
+from types import SimpleNamespace
 
 import httpx
 
-from dragoman.alignment.links import Link
+from dragoman.alignment.links import Doubt, Link
 from dragoman.server.app import create_app
 from dragoman.server.catalog import Catalog, Offer
 from dragoman.server.limits import Limits
+from dragoman.server.resources import Resources
 from dragoman.server.run import bind, http_server
-from dragoman.translation.results import Alternative, Problem
+from dragoman.translation.prefix import NextWord
+from dragoman.translation.results import Alternative, Problem, Translation
 from tests.documents.fakes import Identity
 
 EN_FR = {"source": "en", "target": "fr"}
@@ -57,6 +61,43 @@ class Lowering(Fake):
         return word.lower()
 
 
+class Finishing(Fake):
+    """Doubts the word BANK, and knows others for it. What it writes after a prefix is in small letters."""
+
+    OTHERS = ("SHORE", "RIVERSIDE")
+
+    def translate_with(self, passages, options):
+        for passage, result in zip(passages, super().translate_with(passages, options), strict=True):
+            text = (
+                self._finished(passage.prefix, result.translation) if passage.prefix else result.translation
+            )
+            doubts = tuple(Doubt(found.span(), 0.25) for found in re.finditer("(?i)bank", text))
+            links = _in_order(passage.text, text) if passage.prefix else result.alignment
+            result = replace(result, translation=text, alignment=links)
+            yield (
+                replace(result, doubts=doubts, confidence=0.5 if doubts else 1)
+                if options.confidence
+                else result
+            )
+
+    def _finished(self, prefix, translation):
+        *whole, begun = prefix.split(" ")
+        own, *rest = translation.lower().split(" ")[len(whole) :] or [""]
+        word = next((one for one in (own, *self.OTHERS) if one.startswith(begun)), begun)
+        return " ".join([*whole, word, *rest])
+
+    def next_words(self, source, prefix, options, count):
+        return [NextWord(word, Translation(source, prefix + word)) for word in ("BANK", *self.OTHERS)]
+
+    def align(self, pairs, **options):
+        return [SimpleNamespace(links=_in_order(*pair)) for pair in pairs]
+
+
+def _in_order(source, target):
+    spans = ([word.span() for word in re.finditer(r"\w+", text)] for text in (source, target))
+    return tuple(map(Link, *spans))
+
+
 def catalog_of(translator, *offers):
     """An offer is "en fr", or "en fr model"."""
     codes = [[*offer.split(), "fake"][:3] for offer in offers or ["en fr"]]
@@ -64,11 +105,11 @@ def catalog_of(translator, *offers):
 
 
 @contextmanager
-def serving(catalog, api_key=None, loopback_only=True, **limits):
+def serving(catalog, api_key=None, loopback_only=True, resources=None, port=0, **limits):
     """Yields a client. The server listens on loopback, whatever `loopback_only` tells the application."""
     limits = Limits(**limits)
-    server = http_server(create_app(catalog, 1, limits, api_key, loopback_only), limits)
-    with bind("127.0.0.1", 0) as listener:
+    server = http_server(create_app(catalog, 1, limits, api_key, loopback_only, resources), limits)
+    with bind("127.0.0.1", port) as listener:
         listener.listen()
         url = f"http://127.0.0.1:{listener.getsockname()[1]}/"
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
@@ -79,6 +120,11 @@ def serving(catalog, api_key=None, loopback_only=True, **limits):
         finally:
             server.should_exit = True
             thread.join(30)
+
+
+def serving_files(translator, *offers, memories=(), glossary=None, corrections=None, port=0):
+    catalog = catalog_of(translator, *offers)
+    return serving(catalog, resources=Resources(catalog, memories, glossary, corrections), port=port)
 
 
 def ask(client, q, **fields):

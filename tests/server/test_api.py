@@ -196,6 +196,8 @@ def test_languages_settings_and_health(client):
         ({"target": "ja"}, "does not translate into ja"),
         ({"format": "docx"}, "The field format must be text or html."),
         ({"format": "html", "alignment": True}, "Alignment is for plain text"),
+        ({"format": "html", "prefix": "a"}, "Prefix is for plain text"),
+        ({"prefix": "a" * 20_001}, "the limit is 20,000"),
         ({"alternatives": -1}, "from 0 up"),
         ({"alternatives": True}, "from 0 up"),
         ({"glossary": "{"}, "The field glossary must be an object"),
@@ -256,12 +258,15 @@ NAMES = [
     "warnings",
     "api_key",
     "file",
+    "prefix",
+    "confidence",
+    "pairs",
 ]
 
 
 @given(st.dictionaries(st.sampled_from(NAMES), ANYTHING, max_size=2))
 def test_no_value_gets_500(client, fields):
-    for path in ("/translate", "/detect", "/translate_file"):
+    for path in ("/translate", "/detect", "/translate_file", "/sentences", "/tmx"):
         assert client.post(path, content=json.dumps(FIELDS | fields)).status_code in (200, 400)
 
 

@@ -15,7 +15,7 @@ from dragoman.server import schemas
 from dragoman.server.answers import Answer
 from dragoman.server.detection import detect
 from dragoman.server.limits import check_count
-from dragoman.server.paragraphs import Joined
+from dragoman.server.paragraphs import Joined, all_joined
 from dragoman.server.tasks import Tasks, no_model_for
 
 T = TypeVar("T")
@@ -82,11 +82,14 @@ class Editing:
     async def suggest(self, fields: schemas.SuggestFields) -> Answer:
         assert self._corrections is not None
         offer = await self._tasks.offer_for(fields.q, fields)
-        await asyncio.to_thread(self._corrections.add, fields.q, fields.s, offer.source, offer.target)
+        # As /translate will look it up.
+        source, target = (one.text for one in await all_joined([fields.q, fields.s], join=True))
+        await asyncio.to_thread(self._corrections.add, source, target, offer.source, offer.target)
         return {"success": True}
 
     async def tmx(self, fields: schemas.TmxFields) -> Answer:
-        lines = tmx_lines((Pair(*pair) for pair in fields.pairs), fields.source, fields.target)
+        pairs = (Pair(source, target, "", 0) for source, target in fields.pairs)
+        lines = tmx_lines(pairs, fields.source, fields.target)
         return {"tmx": await asyncio.to_thread("".join, lines)}
 
 
