@@ -1,4 +1,4 @@
-// The card under the open sentence: the memory's match, and alternatives for the whole sentence.
+// The card under the open sentence: its original, the memory's match, and alternatives for the whole sentence.
 import { Latest } from "./client.js";
 import { showOutage } from "./connection.js";
 import { $, element } from "./dom.js";
@@ -8,15 +8,22 @@ import { percent } from "./sentence.js";
 import { differences, withNewWords } from "./words.js";
 
 const ALTERNATIVES = 3;
+const SCROLL_DELAY = 400; // Longer than a double click, and than a phone takes to raise its keyboard.
 const card = $("#card");
 const requests = new Latest(showOutage);
 let texts = [];
+let scrolling;
 
 export function setUpCard() {
   $("#done").onclick = close;
   $("#explain").onclick = () => openExplorer(sentence);
   // A click on a button must not take the caret, or a phone's keyboard, away from the sentence.
   card.addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
+  // The card grows as the offers come in.
+  new ResizeObserver(() => {
+    clearTimeout(scrolling);
+    scrolling = setTimeout(() => sentence && bringIntoView(), SCROLL_DELAY);
+  }).observe(card);
   addEventListener("editing", ({ detail }) => {
     if (detail === "opened") show();
     else if (detail === "closed") hide();
@@ -28,10 +35,23 @@ export function setUpCard() {
 /** The attributes of text in the translation's language, within the card, which is in English. */
 export const inTarget = () => ({ lang: $("#target").lang, dir: $("#target").dir });
 
+/** Where both do not fit, the sentence comes first. */
+export function bringIntoView() {
+  for (const node of [card, sentence.nodes.target]) node.scrollIntoView({ block: "nearest" });
+}
+
+/** On a phone, and far down a long text, the original is not beside its translation. */
+function isOriginalNear() {
+  const [ours, theirs] = [sentence.nodes.target, sentence.nodes.source].map((node) => node.getBoundingClientRect());
+  const isStacked = $("#source").getBoundingClientRect().left === $("#target").getBoundingClientRect().left;
+  return !isStacked && Math.abs(ours.top - theirs.top) < innerHeight / 5;
+}
+
 function show() {
   const { answer, fields, source: q, machine } = sentence;
   sentence.unit.append(card);
   card.hidden = false;
+  $("#original").hidden = isOriginalNear();
   $("#confidence").textContent = sentence.edit || answer.confidence == null ? "" : `Confidence ${percent(answer.confidence)}`;
   showMatch(answer.matches?.[0]);
   texts = [machine.text];

@@ -53,7 +53,7 @@ export function showChoices() {
   // With the language to be detected, the server picks the model.
   const models = leaving.filter(({ to }) => source.value !== "auto" && to === target.value);
   fill(model, models.map(({ name }) => name), recall(modelKey()), (name) => name);
-  $("#model-choice").hidden = !model.value;
+  $("#model-choice").hidden = !model.value || settings.models.length === 1;
   $("#swap").disabled = !pairs.some(({ from, to }) => from === target.value && to === sourceLanguage());
 }
 

@@ -1,4 +1,5 @@
 // Going to a sentence, and to the next thing to check, by pointer or by keyboard.
+import { bringIntoView } from "./card.js";
 import { offsetIn } from "./caret.js";
 import { $ } from "./dom.js";
 import { close, noteSelection, open, relink, selection, sentence, travel } from "./editor.js";
@@ -96,6 +97,6 @@ function goToCheck(isBack) {
 function goTo(wanted, span) {
   if (!wanted?.machine) return false;
   open(wanted, span);
-  for (const node of [$("#card"), wanted.nodes.target]) node.scrollIntoView({ block: "nearest" });
+  bringIntoView();
   return true;
 }

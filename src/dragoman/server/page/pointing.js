@@ -14,7 +14,11 @@ export function setUpPointing() {
   }
   source.addEventListener("keyup", ({ key }) => light(/^(Arrow|Home|End)/.test(key) && sourceWordAt(source.selectionStart)));
   source.addEventListener("blur", () => light(null));
-  addEventListener("editing", ({ detail }) => light(detail === "moved" && wordAt(sentence.nodes.target, selection[0])));
+  addEventListener("editing", ({ detail }) => {
+    light(detail === "moved" && wordAt(sentence.nodes.target, selection[0]));
+    // The card's copy of the original is lit like the original itself.
+    $("#original").replaceChildren(...(sentence?.nodes.source.cloneNode(true).childNodes ?? []));
+  });
 }
 
 function light(word) {

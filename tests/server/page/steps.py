@@ -1,0 +1,95 @@
+"""What a user does on the page."""
+
+from playwright.sync_api import expect
+
+# Holds back the next answer from a route, and lets it through even though the page has aborted it.
+_HOLD_ANSWER = """(route) => {
+  const real = fetch;
+  window.letThrough = null;
+  window.fetch = async (path, options) => {
+    if (path !== route) return real(path, options);
+    window.fetch = real;
+    const answer = await (await real(path, { ...options, signal: null })).json();
+    await new Promise((resolve) => (window.letThrough = resolve));
+    return { ok: true, json: async () => answer };
+  };
+}"""
+_SHOWN = """() => {
+  const pane = document.querySelector("#target").cloneNode(true);
+  for (const other of pane.querySelectorAll("#card, .notes")) other.remove();
+  return pane.textContent;
+}"""
+
+
+def opened(tab, client):
+    tab.goto(str(client.base_url))
+    expect(tab.locator("#source-language")).to_have_value("en")
+    return tab
+
+
+def shown(site):
+    """The translation on show, without the notes and the card that stand within it."""
+    return site.evaluate(_SHOWN)
+
+
+def until(site, condition):
+    """Playwright's own waits for a function compile a string, which the page's policy forbids."""
+    for _ in range(400):
+        if condition():
+            return
+        site.wait_for_timeout(50)
+    raise AssertionError(f"it never happened, and the page shows {shown(site)!r}")
+
+
+def shows(site, translation):
+    until(site, lambda: shown(site) == translation)
+
+
+def write(site, text, translation):
+    site.fill("#source", text)
+    shows(site, translation)
+    if text:
+        expect(site.locator("#copy")).to_be_enabled()
+
+
+def word(site, text, pane="#target .sentence"):
+    return site.locator(f"{pane} > .word", has_text=text).first
+
+
+def retype(site, old, new):
+    word(site, old).dblclick()
+    site.keyboard.type(new)
+
+
+def lit_by(site, text, pane="#target .sentence"):
+    box = word(site, text, pane).bounding_box()
+    site.mouse.move(0, 0)
+    site.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    return lit(site)
+
+
+def lit(site):
+    return site.locator(".sentence > .lit").all_text_contents()
+
+
+def copied(site):
+    """Presses Copy, and pastes into a box of its own, since a page may not simply read the clipboard."""
+    site.click("#copy")
+    expect(site.locator("#copy")).to_have_text("Copied")
+    site.evaluate("() => document.body.appendChild(document.createElement('textarea')).focus()")
+    site.keyboard.press("Control+v")
+    expect(site.locator("body > textarea").last).not_to_have_value("")
+    return site.locator("body > textarea").last.input_value()
+
+
+def hold_answer(site, route):
+    site.evaluate(_HOLD_ANSWER, route)
+
+
+def wait_until_held(site):
+    until(site, lambda: site.evaluate("() => Boolean(window.letThrough)"))
+
+
+def let_through(site):
+    wait_until_held(site)
+    site.evaluate("async () => { letThrough(); await new Promise(requestAnimationFrame); }")
