@@ -24,6 +24,10 @@ def test_one_column():
     assert cells("one\ntwo words\n") == [["one"], ["two words"]]
 
 
+def test_semicolons_in_every_sentence_are_not_the_delimiter():
+    assert cells("en,fr\n" + "He pays; and,Il paie; et\n" * 8)[1] == ["He pays; and", "Il paie; et"]
+
+
 @pytest.mark.parametrize("delimiter", ["\t", ";"])
 def test_commas_in_every_sentence_are_not_the_delimiter(delimiter):
     assert cells(f"Title\nYes, sir{delimiter}Oui\n" + f"No, sir{delimiter}Non\n" * 8)[1] == [

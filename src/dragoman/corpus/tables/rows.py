@@ -68,6 +68,8 @@ def sniff(sample: Sequence[str], delimiters: Sequence[str] = DELIMITERS) -> Dial
     found = [dialect for delimiter in delimiters if (dialect := _measure(sample, delimiter))]
     best = max((dialect.share for dialect in found), default=0)
     for dialect in found:
+        if best == 1 and dialect.may_be_prose and dialect.share < 1:
+            continue  # Such as a semicolon in each sentence, but not in the header.
         if dialect.share >= best * (_ENOUGH_OTHERWISE if dialect.may_be_prose else _ENOUGH_IF_NEVER_IN_PROSE):
             return dialect
     return None
