@@ -49,7 +49,9 @@ def draw_cases(translator, options):
         : options.lines
     ]
     own = translator.translate([source for source, _ in pairs])
-    for (source, reference), translation, aligned in zip(pairs, own, translator.align(pairs), strict=True):
+    for (source, reference), translation, aligned in zip(
+        pairs, own, translator.align(pairs, confidence=False), strict=True
+    ):
         found = {}
         for link in aligned.links:
             word, wanted = source[slice(*link.source)], reference[slice(*link.target)]

@@ -19,6 +19,7 @@ from dragoman.models.legs import Leg, legs_among
 from dragoman.models.loading import load_model
 from dragoman.models.model import Model
 from dragoman.translation.bare import BareTranslator
+from dragoman.translation.confidence.given import Reviewer
 from dragoman.translation.guards.masking import Masker
 from dragoman.translation.options import Options, Terms
 from dragoman.translation.pipeline import WINDOW, Pipeline
@@ -124,9 +125,14 @@ class Translator:
         *,
         reverse: "Translator | None" = None,
         pretokenized: bool = False,
+        confidence: bool = True,
     ) -> Iterator[Alignment]:
-        """Word links for given (source, target) pairs. `reverse` is a translator of the other direction."""
-        aligner, back, pairs = self._aligner(), reverse._aligner() if reverse else None, iter(pairs)
+        """Word links for given (source, target) pairs. `reverse` is a translator of the other direction.
+
+        With `confidence`, which costs a second pass, each pair is also reviewed (docs/reviewing.md).
+        """
+        aligner, pairs = self._aligner(Reviewer if confidence else Aligner), iter(pairs)
+        back = reverse._aligner(Aligner) if reverse else None
         while window := list(islice(pairs, WINDOW)):
             yield from aligner.align(window, back, pretokenized)
 
@@ -170,9 +176,9 @@ class Translator:
         onward = self._onward._pipeline(replace(options, glossary=None, memory=None))
         return Pivot(self._bare, masker, options, onward)
 
-    def _aligner(self) -> Aligner:
+    def _aligner(self, kind: type[Aligner]) -> Aligner:
         self._require_one_model("Aligning given pairs")
-        return Aligner(self._bare.model, self._bare.direction, self._bare.engine)
+        return kind(self._bare.model, self._bare.direction, self._bare.engine)
 
     def _require_one_model(self, purpose: str) -> None:
         if self._onward:

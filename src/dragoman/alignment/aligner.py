@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from dragoman.alignment.extraction import extract
-from dragoman.alignment.links import Link
+from dragoman.alignment.links import Doubt, Link, Span
 from dragoman.alignment.words import Side, word_attention
 from dragoman.engines.directed import DirectedEngine
 from dragoman.engines.engine import Engine
@@ -28,6 +28,13 @@ class Alignment:
     links: list[Link]
     """The same links, in characters."""
     too_long: bool = False
+    confidence: float | None = None
+    """From 0 to 1 (docs/reviewing.md). None if it was not asked for, or the pair is too long."""
+    word_confidences: tuple[float, ...] = ()
+    """One for each of `target_words`."""
+    doubts: tuple[Doubt, ...] = ()
+    omitted: tuple[Span, ...] = ()
+    """The stretches of the source that the target seems to lack."""
 
     @classmethod
     def of(
@@ -47,7 +54,14 @@ class Alignment:
     def to_json(self) -> dict[str, Any]:
         texts = {"source": self.source, "target": self.target}
         words = {"source_words": self.source_words, "target_words": self.target_words}
-        return texts | words | {"links": self.pairs, "alignment": [link.to_json() for link in self.links]}
+        links = {"links": self.pairs, "alignment": [link.to_json() for link in self.links]}
+        review = {
+            "confidence": None if self.confidence is None else round(self.confidence, 4),
+            "word_confidences": [round(one, 4) for one in self.word_confidences],
+            "doubts": [doubt.to_json() for doubt in self.doubts],
+            "omitted": [list(span) for span in self.omitted],
+        }
+        return {**texts, **words, **links, **review}
 
     def pharaoh(self) -> str:
         return " ".join(f"{i}-{j}" for i, j in self.pairs)
@@ -64,17 +78,17 @@ class Reading:
 class Aligner:
     def __init__(self, model: Model, direction: Direction, engine: Engine) -> None:
         self.frame, self.step = model.frame(direction), model.required_heads().step
-        self.model, self.engine = model, DirectedEngine(engine, self.frame)
+        self.model, self.direction, self.engine = model, direction, DirectedEngine(engine, self.frame)
 
     def align(
         self, pairs: Sequence[tuple[str, str]], reverse: "Aligner | None" = None, pretokenized: bool = False
     ) -> list[Alignment]:
-        forward = self.read(pairs, pretokenized)
-        backward = (
-            reverse.read([pair[::-1] for pair in pairs], pretokenized) if reverse else [None] * len(pairs)
-        )
+        backward = reverse.read([pair[::-1] for pair in pairs], pretokenized) if reverse else None
+        return self.alignments(self.read(pairs, pretokenized), backward)
+
+    def alignments(self, forward: list[Reading], backward: list[Reading] | None) -> list[Alignment]:
         alignments = []
-        for there, back in zip(forward, backward, strict=True):
+        for there, back in zip(forward, backward or [None] * len(forward), strict=True):
             source, target = there.source, there.target
             if there.attention is None:
                 alignments.append(

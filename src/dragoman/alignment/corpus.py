@@ -24,7 +24,14 @@ _PAIRS_FOR_HEADS = 6000
 
 
 def open_aligner(
-    model: Model, corpus: Corpus, *, backwards: bool, choose: bool, engine: str, threads: int | None
+    model: Model,
+    corpus: Corpus,
+    *,
+    backwards: bool,
+    choose: bool,
+    engine: str,
+    threads: int | None,
+    kind: type[Aligner] = Aligner,
 ) -> Aligner:
     """With `choose`, the model's heads are chosen on this corpus first, and the choice is stored."""
     order = -1 if backwards else 1
@@ -49,7 +56,7 @@ def open_aligner(
     elif model.chosen_heads is None:
         advice = Advice("Run once with {choose_heads} to find better ones.")
         log.info(Advice("{} aligns with default heads. {}", model.name, advice))
-    return Aligner(model, direction, open_engine(model, engine, threads))
+    return kind(model, direction, open_engine(model, engine, threads))
 
 
 def align_corpus(

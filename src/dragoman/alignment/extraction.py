@@ -31,11 +31,21 @@ def extract(
     """(source word, target word, probability) for each link. `reverse` is from the other direction."""
     if not attention.size:
         return []
-    weights = np.array(list(WEIGHTS.values()))
-    odds = clues(attention, source_words, target_words) @ weights
+    odds = _log_odds(attention, source_words, target_words)
     if reverse is not None:
-        odds = (odds + (clues(reverse, target_words, source_words) @ weights).T) / 2
+        odds = (odds + _log_odds(reverse, target_words, source_words).T) / 2
     return [(i, j, float(1 / (1 + np.exp(-odds[j, i])))) for i, j in np.argwhere(odds.T > 0).tolist()]
+
+
+def link_chances(
+    attention: np.ndarray, source_words: Sequence[str], target_words: Sequence[str]
+) -> np.ndarray:
+    """The probability of a link for every pair of words."""
+    return 1 / (1 + np.exp(-_log_odds(attention, source_words, target_words)))
+
+
+def _log_odds(attention: np.ndarray, source_words: Sequence[str], target_words: Sequence[str]) -> np.ndarray:
+    return clues(attention, source_words, target_words) @ np.array(list(WEIGHTS.values()))
 
 
 def clues(attention: np.ndarray, source_words: Sequence[str], target_words: Sequence[str]) -> np.ndarray:

@@ -44,11 +44,13 @@ def align(
     columns: Columns = None,
     encoding: Encoding = None,
 ) -> None:
-    """Link the words of given pairs: one line such as `0-0 1-2` for each."""
+    """Link the words of given pairs: one line such as `0-0 1-2` for each. --json also reviews them."""
+    from dragoman.alignment.aligner import Aligner
     from dragoman.alignment.corpus import align_corpus, gold_for, open_aligner
     from dragoman.alignment.gold import Tally
     from dragoman.corpus.reader import open_corpus
     from dragoman.models.loading import load_model
+    from dragoman.translation.confidence.given import Reviewer
 
     gold = only_one(golds, "--gold")
     forward, backward = load_model(model), load_model(reverse) if reverse else None
@@ -57,7 +59,8 @@ def align(
     )
     truth, tally = iter(gold_for(pairs, gold, pretokenized)) if gold else None, Tally()
     opener = partial(open_aligner, corpus=pairs, choose=choose_heads, engine=engine, threads=threads)
-    there, back = opener(forward, backwards=False), opener(backward, backwards=True) if backward else None
+    there = opener(forward, backwards=False, kind=Reviewer if as_json and not gold else Aligner)
+    back = opener(backward, backwards=True) if backward else None
     for alignment in align_corpus(pairs, there, back, pretokenized):
         if truth:
             tally.add(alignment.pairs, next(truth))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from dragoman.cli.marking import can_mark
 from dragoman.cli.options import MODEL_HELP, Beam, Encoding, Engine, From, Json, Raw, Threads, To, only_one
 from dragoman.cli.translate_files import translated_document
 from dragoman.cli.translate_lines import check_is_lines, line_groups, write_lines
@@ -49,7 +50,7 @@ def translate(
     align: Annotated[bool, Option("--align", help="Add word links to the JSON.")] = False,
     glossaries: Annotated[
         list[Path] | None,
-        Option("--glossary", metavar="FILE", help="A CSV or TSV of terms and their translations."),
+        Option("--glossary", metavar="FILE", help="Terms and their translations: CSV, TSV or TBX."),
     ] = None,
     memory: Annotated[
         list[Path] | None, Option(metavar="CORPUS", help="Earlier translations to reuse. May be repeated.")
@@ -87,7 +88,7 @@ def translate(
     as_json = as_json or align
     by_line = as_json or n_best > 1 or bool(prefix) or not (input_file or document_format)
     if confidence is None:
-        confidence = as_json
+        confidence = as_json or not by_line or (output is None and can_mark(sys.stdout))
     if by_line:
         check_is_lines(input_file, document_format)
     if by_line and output:

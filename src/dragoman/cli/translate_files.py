@@ -1,5 +1,6 @@
 """`dragoman translate` for documents."""
 
+import logging
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +11,8 @@ from dragoman.translation.options import Options
 
 if TYPE_CHECKING:
     from dragoman.translator import Translator
+
+log = logging.getLogger(__name__)
 
 
 def translated_document(
@@ -33,4 +36,6 @@ def translated_document(
         translated = translate_document(translator, original, options, progress)
     for warning in translated.warnings:
         warn(warning)
+    if translated.least_certain:
+        log.info("The least certain sentences:%s", "".join(f"\n  {one}" for one in translated.least_certain))
     return translated.content

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from dragoman.cli.marking import can_mark, underlined
 from dragoman.cli.wording import on_the_command_line
 from dragoman.errors import Advice, DragomanError
 from dragoman.translation.options import Options
@@ -44,13 +45,14 @@ def line_groups(texts: list[str] | None, path: Path | None, encoding: str | None
 def write_lines(
     translator: "Translator", groups: Iterable[Iterable[str]], out: BinaryIO, as_json: bool, options: Options
 ) -> None:
-    number = 0
+    number, is_marked = 0, can_mark(out)
     for group in groups:
         for result in translator.translate_with(group, options):
             number += 1
             for problem in result.warnings:
                 warn(f"line {number}: {problem.message}", problem.advice)
-            best = [result.translation, *(other.translation for other in result.alternatives)]
+            first = underlined(result.translation, result.doubts) if is_marked else result.translation
+            best = [first, *(other.translation for other in result.alternatives)]
             line = json.dumps(result.to_json(), ensure_ascii=False) if as_json else "\t".join(best)
             out.write(f"{line}\n".encode())
         out.flush()

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from dragoman.documents.document import Document, Segment
+from dragoman.documents.provenance import Unsure, unsure_sentences
 from dragoman.text.marks import has_letters
 from dragoman.translation.projection.flat import Flat, peel
 from dragoman.translation.projection.project import Projection, needs_alignment
@@ -29,6 +30,7 @@ class Extract:
 class TranslatedDocument:
     content: bytes
     warnings: list[str]
+    least_certain: list[Unsure]
 
 
 def extract(document: Document) -> list[Extract]:
@@ -65,7 +67,8 @@ def merge(
         for segment in document.segments:
             for note in notes.get(segment, ()):
                 original.warn(segment.where, note)
-        return TranslatedDocument(document.write(), original.warnings)
+        unsure = unsure_sentences(document.segments, original.name)
+        return TranslatedDocument(document.write(), original.warnings, unsure)
 
 
 def _fill(segment: Segment, result: Translation) -> list[str]:

@@ -1,11 +1,44 @@
 """What a reviewer is told of a segment's translation: where it came from, and which words to check."""
 
+from collections.abc import Iterable
+from heapq import nsmallest
+from typing import NamedTuple
+
 from dragoman.documents.document import Segment
 from dragoman.text.rewriting import OBJECT
 from dragoman.translation.results import Match
 
 _UNSURE = 0.5  # Below this a segment gets a note, even if no single word of it is in doubt.
-_MOST_WORDS = 8
+_MOST_WORDS, _MOST_LISTED, _LONGEST_QUOTED = 8, 5, 100
+
+
+class Unsure(NamedTuple):
+    """A translated sentence that deserves a look."""
+
+    confidence: float
+    where: str
+    text: str
+
+    def __str__(self) -> str:
+        text = shown(self.text)
+        start = text[:_LONGEST_QUOTED] + "…" * (len(text) > _LONGEST_QUOTED)
+        return f"{self.confidence:.2f}  {self.where}: {start}"
+
+
+def unsure_sentences(segments: Iterable[Segment], name: str) -> list[Unsure]:
+    return least_certain(
+        Unsure(sentence.weight, f"{name}, {segment.where}", result.translation[slice(*sentence.target)])
+        for segment in segments
+        if (result := segment.result)
+        for sentence in result.sentences
+        if sentence.weight < _UNSURE
+    )
+
+
+def least_certain(sentences: Iterable[Unsure]) -> list[Unsure]:
+    """A sentence that recurs is listed at its first place."""
+    firsts = {one.text: one for one in reversed(list(sentences))}
+    return nsmallest(_MOST_LISTED, firsts.values())
 
 
 def is_exact(segment: Segment) -> bool:

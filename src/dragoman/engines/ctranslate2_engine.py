@@ -18,6 +18,7 @@ from dragoman.models.model import Model
 from dragoman.text.subwords import END
 
 _BATCH_ROWS, _BATCH_TOKENS = 32, 1024
+_SCORED_TOKENS = 160  # Scoring holds the logits of all its tokens at once, and is slower once they are many.
 _ENGINES: "WeakSet[CTranslate2Engine]" = WeakSet()
 
 
@@ -74,14 +75,17 @@ class CTranslate2Engine:
         return [sorted(beam, key=lambda one: -one.score)[: search.n_best] for beam in found]
 
     def score(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
-        results = self._translator.score_batch(
-            [self.model.source.pieces_of(ids) for ids in sources],
-            [self.model.target.pieces_of(ids) for ids in targets],
-            max_batch_size=_BATCH_TOKENS // 2,
-            batch_type="tokens",
-            max_input_length=0,
-        )
-        return [np.array(result.log_probs, np.float32) for result in results]
+        pending: dict[int, Any] = {}
+        lengths = [max(len(source), len(target)) for source, target in zip(sources, targets, strict=True)]
+        for batch in batches_by_length(lengths, _SCORED_TOKENS, _BATCH_ROWS):
+            queued = self._translator.score_batch(
+                [self.model.source.pieces_of(sources[index]) for index in batch],
+                [self.model.target.pieces_of(targets[index]) for index in batch],
+                max_input_length=0,
+                asynchronous=True,
+            )
+            pending.update(zip(batch, queued, strict=True))
+        return [np.array(pending[index].result().log_probs, np.float32) for index in range(len(sources))]
 
     def predict(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
         options = {"beam_size": 1, "min_decoding_length": 0, "return_logits_vocab": True}

@@ -59,7 +59,8 @@ class Editing:
         self._tasks.check_edited(fields.q, fields.translation)
         offer = await self._tasks.offer_for(fields.q, fields)
         [found] = await _in(
-            self._editing, lambda: list(offer.translator().align([(fields.q, fields.translation)]))
+            self._editing,
+            lambda: list(offer.translator().align([(fields.q, fields.translation)], confidence=False)),
         )
         return {"alignment": [link.to_json() for link in found.links]}
 

@@ -86,13 +86,22 @@ class BareTranslator:
 
     def links(self, draft: Draft) -> list[Link]:
         """The word links of a draft that was made with attention; none if the model has none."""
-        model, attention = self.model, draft.hypothesis.attention
-        if attention is None or model.heads is None or not draft.text:
+        if (read := self.word_attention(draft)) is None:
             return []
-        source = Side.of(draft.source, model.source.cut(draft.source))
-        target = Side.of(draft.text, model.target.pieces_of(draft.hypothesis.ids))
-        words = word_attention(self.frame.own_attention(attention, model.heads.step), source, target)
+        source, target, attention = read
         return [
             Link(source.words[i], target.words[j], weight)
-            for i, j, weight in extract(words, source.word_texts, target.word_texts)
+            for i, j, weight in extract(attention, source.word_texts, target.word_texts)
         ]
+
+    def word_attention(self, draft: Draft) -> tuple[Side, Side, np.ndarray] | None:
+        """The source, the target, and the attention between their words: [target words, source words]."""
+        model, attention = self.model, draft.hypothesis.attention
+        if attention is None or model.heads is None or not draft.text:
+            return None
+        source, target = Side.of(draft.source, model.source.cut(draft.source)), self.target_side(draft)
+        own = self.frame.own_attention(attention, model.heads.step)
+        return source, target, word_attention(own, source, target)
+
+    def target_side(self, draft: Draft) -> Side:
+        return Side.of(draft.text, self.model.target.pieces_of(draft.hypothesis.ids))

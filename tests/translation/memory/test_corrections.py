@@ -48,7 +48,7 @@ def test_a_table_that_the_user_began_keeps_its_columns(tmp_path, content):
     corrections = Corrections(path, "en", "fr")
     corrections.add("Come here.", "Viens.")
     corrections.add("Pars.", "Go away.", "fr", "en")
-    with pytest.raises(DragomanError, match="holds en and fr|but no de"):
+    with pytest.raises(DragomanError, match=r"holds en and fr|but no de"):
         corrections.add("Go away.", "Geh weg.", "en", "de")
     assert pairs(path) == [("We wait.", "Patience."), ("Come here.", "Viens."), ("Go away.", "Pars.")]
 

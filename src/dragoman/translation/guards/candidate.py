@@ -10,7 +10,8 @@ from dragoman.translation.guards.masking import Slot, View
 from dragoman.translation.sentence import Fault
 
 # These kinds spoil one word, or may be false alarms. The others spoil the sentence.
-_WEIGHTS = {"unknown": 1, "number": 1, "placement": 1, "name": 1, "quantity": 2, "term": 2, "negation": 2}
+_WEIGHTS = dict.fromkeys(("unknown", "number", "placement", "name"), 1)
+_WEIGHTS |= dict.fromkeys(("quantity", "term", "negation", "omission"), 2)
 _HEAVY = 5
 
 

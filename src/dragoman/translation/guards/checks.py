@@ -37,12 +37,14 @@ _LEAST_RATIO = 0.6
 _LEAST_RATIO_ACROSS_SCRIPTS = 0.4  # Hebrew needs two letters for three of English.
 _ROOM_TO_GROW = 1.2  # Translations tend to be longer than their sources, so the upper bound is looser.
 _SPARE_BELOW, _SPARE_ABOVE = 6, 20  # Letters. Of a short sentence a ratio says little: "OK", "D'accord".
+_LONG = 150  # Letters. A model that never saw so long a sentence may stop in the middle of it.
 _FEWEST_COPIED_WORDS = 4  # Fewer may well be spelt alike in two languages.
 
 _LABEL = re.compile(r"(?<![A-Za-z])(?:[XYZ]+\d[\dXYZ]*[a-z]{0,3}|[xyz]\d+\b)")
 _LONG_NUMBER = re.compile(r"\d{3,}(?<!00)(?!\d)")  # A round one may well stand for a number in words.
 _NUMBERING = re.compile(r"\d+(?:(?:\.\d{1,2}){2,}\.?(?= )|(?:\.\d{1,2})\.?(?= [A-ZÀ-Þ]))")
 _LOWER_CASE_WORD = re.compile(r"\b[a-z]+\b")
+_OPEN_END = re.compile("[a-zß-ÿ\u0100-\u052f]['’,]?$")  # Some other scripts write no full stop.
 _OTHER_SCRIPT = re.compile("[^\x00-\u052f\u1e00-\u2bff]")  # Than Latin, Greek and Cyrillic.
 
 
@@ -181,6 +183,8 @@ def _derailment(candidate: Candidate, direction: Direction) -> Fault | None:
         return UNFINISHED
     if got < least * wanted - _SPARE_BELOW or not any(map(str.isalnum, text)):
         return TOO_SHORT
+    if wanted > _LONG and source[-1] in ".!?" and _OPEN_END.search(text[-2:]):
+        return CUT_OFF
     if got > _ROOM_TO_GROW / least * wanted + _SPARE_ABOVE:
         return TOO_LONG
     return COPIED if direction.source != direction.target and _is_copied(source, text) else None

@@ -29,6 +29,7 @@ from dragoman.translation.guards.checks import UNFINISHED, UNKNOWN, check
 from dragoman.translation.guards.endings import faults_of_ending, has_doubtful_ending
 from dragoman.translation.guards.forbidden import detours, forbidden_faults, forbidden_word
 from dragoman.translation.guards.masking import Masker, View
+from dragoman.translation.guards.omitting import may_lack_words, omission_faults
 from dragoman.translation.guards.restoring import needs_links, restore
 from dragoman.translation.guards.screening import screened
 from dragoman.translation.guards.styling import has_house_style, styled
@@ -185,16 +186,21 @@ class Guards:
 
     def _is_doubtful(self, candidate: Candidate) -> bool:
         """Whether the model must be led through a hypothesis before it can be judged."""
-        return not self._raw and (self._has_doubtful_ending(candidate) or bool(changed_acronym(candidate)))
+        return not self._raw and (self._needs_attention(candidate) or bool(changed_acronym(candidate)))
 
-    def _has_doubtful_ending(self, candidate: Candidate) -> bool:
-        return self._bare.model.heads is not None and has_doubtful_ending(candidate)
+    def _needs_attention(self, candidate: Candidate) -> bool:
+        if self._bare.model.heads is None:
+            return False
+        return has_doubtful_ending(candidate) or may_lack_words(candidate, self._bare.direction)
 
     def _settle(self, doubtful: list[Candidate]) -> None:
         """All at once, since leading the model through one sentence leaves the other cores idle."""
-        endings = [one for one in doubtful if self._has_doubtful_ending(one)]
-        for one, draft in zip(endings, self._bare.attended([one.draft for one in endings]), strict=True):
-            one.faults += faults_of_ending(one, self._bare.links(draft))
+        bare, unsure = self._bare, list(filter(self._needs_attention, doubtful))
+        for one, draft in zip(unsure, bare.attended([one.draft for one in unsure]), strict=True):
+            if has_doubtful_ending(one):
+                one.faults += faults_of_ending(one, bare.links(draft))
+            if may_lack_words(one, bare.direction):
+                one.faults += omission_faults(one, draft, bare)
         check_acronyms(doubtful, self._bare)
 
     def _is_worth_trying(self, case: _Case, view: View, beam: int) -> bool:
@@ -244,7 +250,8 @@ class Guards:
             # Two steps may well come to the same text.
             results[case.sentence] = [one for view, one in finished if first_views[one.text] is view]
         if self._assesses:
-            bests = assessed([(case.best, results[case.sentence][0]) for case in cases], self._bare)
+            firsts = [(case.best, results[case.sentence][0]) for case in cases]
+            bests = assessed(firsts, self._bare, self._search)
             for case, best in zip(cases, bests, strict=True):
                 results[case.sentence][0] = best
         return results
