@@ -6,7 +6,7 @@ would read alike for all of them, so it serves only the pair that the page opens
 
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
@@ -17,9 +17,10 @@ from dragoman.files import StrPath, check_output_file
 from dragoman.models.config import Direction
 from dragoman.models.model import describe_directions
 from dragoman.server.catalog import Catalog, Offer
+from dragoman.translation.file_cache import FileCache
 from dragoman.translation.glossary.reading import read_terms
 from dragoman.translation.memory.corrections import Corrections
-from dragoman.translation.options import Options
+from dragoman.translation.options import Options, TermList
 
 log = logging.getLogger(__name__)
 
@@ -57,6 +58,12 @@ class _Holding:
             return [], error
 
 
+@dataclass
+class _TermFile:
+    terms: TermList
+    files: Sequence[Path]
+
+
 class Resources:
     def __init__(
         self,
@@ -70,6 +77,7 @@ class Resources:
         first = tried[0]
         self._memories = _corpora([path for path in memories if path != corrections], first)
         self._glossaries = [_Holding([glossary], partial(read_terms, glossary), first)] if glossary else []
+        self._term_files = FileCache[_TermFile]()
         self.corrections = None
         if corrections:
             check_output_file(corrections, [glossary] if glossary else [])
@@ -91,9 +99,15 @@ class Resources:
         for glossary in (one.paths[0] for one in self._glossaries if one.serves(direction)):
             own = options.glossary if isinstance(options.glossary, Mapping) else {}
             options = replace(
-                options, glossary=read_terms(glossary, direction).overruled_by(own) if own else glossary
+                options, glossary=self._terms(glossary, direction).overruled_by(own) if own else glossary
             )
         return options
+
+    def _terms(self, glossary: Path, direction: Direction) -> TermList:
+        """The page sends its own terms at every keystroke, and a large file takes a while to read."""
+        return self._term_files.get(
+            direction, lambda: _TermFile(read_terms(glossary, direction), [glossary])
+        ).terms
 
 
 def _corpora(paths: Sequence[Path], first: Direction) -> list[_Holding]:

@@ -57,7 +57,10 @@ def word(site, text, pane="#target .sentence"):
 
 
 def retype(site, old, new):
-    word(site, old).dblclick()
+    """By the keys, since Playwright's double click reaches Firefox as two single ones."""
+    word(site, old).click()
+    for key in ["Control+ArrowLeft", *["Shift+ArrowRight"] * len(old)]:
+        site.keyboard.press(key)
     site.keyboard.type(new)
 
 

@@ -52,15 +52,13 @@ def test_a_tab_that_comes_before_the_offer_waits_for_it(site):
 
 def test_a_late_completion_never_overwrites_what_was_typed_since(site):
     site.keyboard.press("F8")
-    site.keyboard.type("SHO")
-    expect(site.locator("#rest")).to_be_visible()
+    expect(site.locator("#alternatives button")).to_have_count(3)
     steps.hold_answer(site, "translate")
-    site.keyboard.type("R")
-    site.keyboard.press("Tab")
+    site.click(".chip >> text=SHORE")
     steps.wait_until_held(site)
-    site.keyboard.type("T")
+    site.keyboard.type("SAND")
     steps.let_through(site)
-    assert shown(site) == "WE MET. THE SHORT WAS WET. WE LEFT."
+    assert shown(site) == "WE MET. THE SAND WAS WET. WE LEFT."
 
 
 def test_f8_goes_round_the_doubtful_words_and_the_warnings(site):
