@@ -25,7 +25,7 @@ _ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if ha
 
 def one_or_several(given: _Named | Iterable[_Named] | None) -> list[_Named]:
     """A list, from an argument that takes one path or name, or several."""
-    return [given] if isinstance(given, str | os.PathLike) else list(given or ())  # type: ignore[list-item]
+    return [given] if isinstance(given, str | os.PathLike) else list(given or ())
 
 
 def check_output_file(path: Path, inputs: Iterable[StrPath] = ()) -> None:

@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import numpy as np
 import pytest
 
 from dragoman import Translator
@@ -42,6 +43,9 @@ class Echo:
     def search(self, sources, search, attention=False, prefix=(), beginnings=()):
         self.read += [number for ids in sources for number in ids]
         return [[Hypothesis(ids[:-1], -1.0)] for ids in sources]
+
+    def score(self, sources, targets):
+        return [np.full(len(ids) + 1, -1.0) for ids in targets]
 
 
 @pytest.mark.parametrize(

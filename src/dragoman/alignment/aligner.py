@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -88,7 +89,7 @@ class Aligner:
 
     def alignments(self, forward: list[Reading], backward: list[Reading] | None) -> list[Alignment]:
         alignments = []
-        for there, back in zip(forward, backward or [None] * len(forward), strict=True):
+        for there, back in zip_longest(forward, backward or ()):
             source, target = there.source, there.target
             if there.attention is None:
                 alignments.append(

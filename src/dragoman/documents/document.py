@@ -3,10 +3,13 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from dragoman.errors import Advice, DragomanError
 from dragoman.text.marks import Node, TooDeep
-from dragoman.translation.results import Translation
+
+if TYPE_CHECKING:
+    from dragoman.translation.results import Translation
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,7 @@ class Segment:
     context: str = ""
     message: str = ""
     """As in `Passage`."""
-    result: Translation | None = None
+    result: "Translation | None" = None
     """What the translator made of it. If that `is_message`, the format writes it in place of `nodes`."""
     is_doubtful: bool = False
     """Whether there was a warning about it."""

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from heapq import nsmallest
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from dragoman.documents.document import Segment
 from dragoman.text.rewriting import OBJECT
-from dragoman.translation.results import Match
+
+if TYPE_CHECKING:
+    from dragoman.translation.results import Match
 
 _UNSURE = 0.5  # Below this a segment gets a note, even if no single word of it is in doubt.
 _MOST_WORDS, _MOST_LISTED, _LONGEST_QUOTED = 8, 5, 100
@@ -46,12 +48,12 @@ def is_exact(segment: Segment) -> bool:
     return segment.result is not None and segment.result.from_memory and not segment.is_doubtful
 
 
-def matches_of(segment: Segment) -> list[Match]:
+def matches_of(segment: Segment) -> list["Match"]:
     """The best match of each sentence that has one."""
     return list(dict.fromkeys(found[0] for found in segment.result.recalled)) if segment.result else []
 
 
-def percent(match: Match) -> int:
+def percent(match: "Match") -> int:
     """Rounded down, so that only an exact match has 100."""
     return int(round(100 * match.similarity, 6))
 

@@ -90,7 +90,7 @@ def add_editing_routes(app: FastAPI, editing: Editing, admission: Admission) -> 
 
 
 def _refuse_suggestion(fields: schemas.Fields) -> NoReturn:
-    raise HTTPException(403, "This server keeps no corrections. Start it with --corrections FILE.")
+    raise HTTPException(403, "This server keeps no corrections. Whoever runs it can name a file for them.")
 
 
 def add_reading_routes(app: FastAPI, service: Service, needs_key: bool, suggestions: bool) -> None:

@@ -25,7 +25,7 @@ _NEXT_WORDS = 6  # The page leaves out the one that is there already.
 class Editing:
     def __init__(self, tasks: Tasks) -> None:
         self._tasks, self._limits = tasks, tasks.limits
-        self._corrections = tasks.resources and tasks.resources.corrections
+        self._corrections = tasks.resources.corrections if tasks.resources else None
         self.keeps_corrections = self._corrections is not None
         # An explanation may have to load PyTorch, and nobody's typing should wait for that.
         self._editing, self._explaining = ThreadPoolExecutor(1, "edit"), ThreadPoolExecutor(1, "explain")

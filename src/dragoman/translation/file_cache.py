@@ -7,7 +7,8 @@ from typing import Generic, Protocol, TypeVar
 
 
 class FromFiles(Protocol):
-    files: Sequence[Path]
+    @property
+    def files(self) -> Sequence[Path]: ...
 
 
 Read = TypeVar("Read", bound=FromFiles)

@@ -79,7 +79,7 @@ class Archive:
         self._trees: dict[str, tuple[etree._ElementTree, bytes, bytes]] = {}
         self.replaced: dict[str, bytes] = {}
         try:
-            self._zip = zipfile.ZipFile(
+            self._zip: zipfile.ZipFile = zipfile.ZipFile(
                 io.BytesIO(inside[0]._zip.read(inside[1]) if inside else original.data)
             )
             self._check()

@@ -25,7 +25,7 @@ class WordForms(NamedTuple):
 @lru_cache(maxsize=4096)
 def nominal_forms(word: str, language: str) -> WordForms:
     """Of a noun or an adjective in lower case, without the word itself unless it is its own plural."""
-    sure, doubtful = [], []
+    sure, doubtful = list[str](), list[str]()
     for form, mark in _nominal(word, language):
         if mark == "?" or (language == "en" and word in all_words(language)):  # "Advice" has no plural.
             is_sure = mark != "~" and _is_listed(form, word, language)

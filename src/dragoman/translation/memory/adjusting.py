@@ -135,7 +135,7 @@ def _recasing(
     spans = [edit[:2] for edit in taken] + [one.span() for one in _PLACEHOLDER.finditer(target)]
     words = [one for one in _LETTERS.finditer(target) if not any(overlap(one.span(), at) for at in spans)]
     if is_in_capitals(" ".join(now for _, now in pairs)):
-        return [Edit(*word.span(), upper(word[0], language)) for word in words]
+        return [Edit(word.start(), word.end(), upper(word[0], language)) for word in words]
     if any(len(now) > 1 and before.isupper() != now.isupper() for before, now in pairs):  # US is not us.
         return None
     before, now = pairs[0]

@@ -76,7 +76,7 @@ class Corrections:
         rows = list(islice(read_rows(Input(self.path).lines(), str(self.path), dialect), SAMPLE_ROWS))
         if rows[0].cells[: len(_HEADER)] == _HEADER:
             return languages + pair
-        wanted = ReadingOptions(*languages)
+        wanted = ReadingOptions(languages[0], languages[1])
         layout = find_layout(str(self.path), rows, wanted)
         cells = {layout.source: pair[0], layout.target: pair[1]}
         if columns := layout.language_columns:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import count
+from typing import TYPE_CHECKING
 
 from lxml import etree
 
@@ -9,7 +10,9 @@ from dragoman.documents.document import Segment
 from dragoman.documents.formats.xliff.codes import Element
 from dragoman.documents.provenance import doubt_note, is_exact, matches_of, percent, shown
 from dragoman.text.xml import local_name
-from dragoman.translation.results import Match
+
+if TYPE_CHECKING:
+    from dragoman.translation.results import Match
 
 _AUTHOR = "dragoman"
 _MATCHES = "urn:oasis:names:tc:xliff:matches:2.0"
@@ -92,7 +95,7 @@ def _new(
     return element
 
 
-def _with_pair(holder: Element, unit: Element, match: Match) -> Element:
+def _with_pair(holder: Element, unit: Element, match: "Match") -> Element:
     holder.extend([_new(unit, "source", shown(match.source)), _new(unit, "target", shown(match.target))])
     return holder
 

@@ -179,7 +179,7 @@ class Workbook:
 
 def _positions(sheet: Element) -> Iterator[tuple[Element, int, int]]:
     """Each cell with its row and column. One that names neither follows the one before it."""
-    row, columns = 0, {}
+    row, columns = 0, dict[str, int]()
     for cells in sheet.iterfind("{*}sheetData/{*}row"):
         row, column = int(cells.get("r")[:9]) if cells.get("r", "").isdecimal() else row + 1, 0
         for cell in cells:
