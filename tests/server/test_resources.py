@@ -96,7 +96,7 @@ def test_with_no_file_named_a_suggestion_is_refused_and_nothing_is_written(writt
     monkeypatch.chdir(tmp_path)
     memory = written("memory.tsv", "Yes.\tOui.\n")
     with serving_files(scripted(), memories=[memory]) as client:
-        assert "--corrections" in error_of(suggest(client, CAT, MATOU), 403)
+        assert "keeps no corrections" in error_of(suggest(client, CAT, MATOU), 403)
         assert client.get("/frontend/settings").json()["suggestions"] is False
     assert (list(tmp_path.iterdir()), memory.read_text()) == ([memory], "Yes.\tOui.\n")
 

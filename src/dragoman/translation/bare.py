@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dragoman.alignment.extraction import extract
-from dragoman.alignment.links import Link
+from dragoman.alignment.links import Link, Span
 from dragoman.alignment.words import Side, word_attention
 from dragoman.engines.directed import DirectedEngine
 from dragoman.engines.engine import Engine, Hypothesis, Ids, Search
@@ -67,6 +67,19 @@ class BareTranslator:
         """The mean log-probability of a token of each (source, target) pair."""
         return [
             float(row.mean()) for row in self.scores([(a, self.model.target.encode(b)) for a, b in pairs])
+        ]
+
+    def surprises(self, pairs: Sequence[tuple[str, str]]) -> list[list[tuple[Span, float]]]:
+        """For each (source, target) pair, each word of the target and minus its log-probability."""
+        # A model knows mostly one apostrophe, and the other would surprise it wherever it stood.
+        vocabulary, targets = self.model.target, [target.replace("’", "'") for _, target in pairs]
+        scores = self.scores(
+            [(pair[0], vocabulary.encode(one)) for pair, one in zip(pairs, targets, strict=True)]
+        )
+        sides = (Side.of(target, vocabulary.cut(target)) for target in targets)
+        return [
+            list(zip(side.words, (-side.membership() @ row[:-1]).tolist(), strict=True))
+            for side, row in zip(sides, scores, strict=True)
         ]
 
     def token_scores(self, drafts: Sequence[Draft]) -> list[list[float]]:

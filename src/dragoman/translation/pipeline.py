@@ -97,7 +97,7 @@ class Pipeline:
         """For texts whose syntax has been taken off."""
         splits = [with_beginnings(self._splitter.split(one), self.direction.target) for one in passages]
         units = [unit for split in splits for unit in split.units]
-        new = iter(self.renderings([unit.sentence for unit in units if not unit.remembered], align))
+        new = iter(self._new_renderings([unit.sentence for unit in units if not unit.remembered], align))
         stored = iter(self._remembered(units, align))
         results = [
             assemble(split, [[next(stored)] if one.remembered else next(new) for one in split.units], align)
@@ -115,6 +115,16 @@ class Pipeline:
             return [() for _ in pairs]
         aligner = Aligner(self._bare.model, self._bare.direction, self._bare.engine)
         return [one.links for one in aligner.align([(source.revealed, target) for source, target in pairs])]
+
+    def surprises(self, pairs: list[tuple[Sentence, str]]) -> list[Sequence[tuple[Span, float]]]:
+        return [*self._bare.surprises([(source.revealed, target) for source, target in pairs])]
+
+    def _new_renderings(self, sentences: list[Sentence], align: bool) -> list[list[Rendering]]:
+        if self._splitter.memory is None:
+            return self.renderings(sentences, align)
+        from dragoman.translation.with_memory import renderings_with_memory
+
+        return renderings_with_memory(sentences, self._splitter.memory.stored, self, self._bare, align)
 
     def _remembered(self, units: list[Unit], align: bool) -> list[Rendering]:
         stored = [(unit.sentence, unit.remembered) for unit in units if unit.remembered]

@@ -48,6 +48,12 @@ class Pivot(Pipeline):
         )
         return [composed(halfway.links, links) for halfway, links in zip(english, onward, strict=True)]
 
+    def surprises(self, pairs: list[tuple[Sentence, str]]) -> list[Sequence[tuple[Span, float]]]:
+        english = self._in_english([sentence for sentence, _ in pairs], align=False)
+        return self._onward.surprises(
+            [(Sentence(halfway.text), target) for halfway, (_, target) in zip(english, pairs, strict=True)]
+        )
+
     def _in_english(self, sentences: list[Sentence], align: bool) -> list[Rendering]:
         return [best for best, *_ in super().renderings(sentences, align)]
 

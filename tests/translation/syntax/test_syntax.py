@@ -237,7 +237,9 @@ def test_whatever_the_model_does_the_syntax_holds(mischief):
 
 @pytest.mark.slow
 def test_tags_follow_their_words_with_a_real_model():
-    translator = Translator.load("google-t5/t5-small", "en", "fr", threads=1)
+    translator = Translator.load(
+        "google-t5/t5-small", "en", "fr", engine="torch"
+    )  # int8 varies with the processor.
     pairs = {
         "The <color=#0a0>green</color> door is open.": "La porte <color=#0a0>verte</color> est ouverte.",
         "Close the [1}small window{2] at night.": "Fermez la [1}petite fenêtre{2] la nuit.",

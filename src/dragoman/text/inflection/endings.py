@@ -122,3 +122,14 @@ LINKS = {
     "ro": "de din cu pentru la în",
     "ru": "для в на с из по без",
 }
+
+# Subject pronouns that show a verb's ending, where a model would rather take the verb for a noun.
+_PERSONS = {
+    "fr": {"vous": "ez", "nous": "ons", "ils": "ent", "elles": "ent"},
+    "de": {"du": "st", "wir": "en"},
+}
+
+
+def ending_after(text: str, language: str) -> str:
+    """The ending that a verb is likely to have right after this text. Empty if nothing tells."""
+    return _PERSONS.get(language, {}).get(text.rstrip().rpartition(" ")[2].lower(), "")

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from dragoman.alignment.links import Span
 from dragoman.text.inflection.articles import other_articles, suits_ending
+from dragoman.text.inflection.endings import ending_after
 from dragoman.text.locales import base_language
 from dragoman.text.rewriting import Edit, Rewrite
 from dragoman.translation.bare import BareTranslator
@@ -20,8 +21,9 @@ from dragoman.translation.sentence import TERM, Sentence
 # Log-probabilities.
 _FOR_FIRST_FORM = 2.0
 _FOR_SAME_ENDING = 3.0  # For each last letter shared with the model's own word, up to three: "fixez".
+_FOR_ITS_PERSON = 4.0
 _FOR_SAME_ARTICLE = 1.0
-_FOR_USUAL_GENDER = 1.5
+_FOR_USUAL_GENDER = 1.0
 
 
 def with_fitting_forms(natural: Sequence[Candidate], bare: BareTranslator) -> list[Sentence]:
@@ -35,9 +37,30 @@ def with_fitting_forms(natural: Sequence[Candidate], bare: BareTranslator) -> li
             places = place_lost(candidate, candidate.source_links(bare.links(candidate.draft)))[0]
             for slot in open_slots:
                 form = _best_form(candidate, slot, places[slot], bare)
-                placeables[slot.numbers[0]] = placeables[slot.numbers[0]]._replace(text=form, also=())
+                term = placeables[slot.numbers[0]]
+                others = tuple(one for one in (term.text, *term.choices) if one != form)
+                placeables[slot.numbers[0]] = term._replace(text=form, also=(), choices=others)
         sentences.append(replace(sentence, placeables=tuple(placeables)))
     return sentences
+
+
+def refit_forms(candidate: Candidate, terms: set[int], source: str, bare: BareTranslator) -> None:
+    """Around a stand-in the model may build another sentence, which needs another form."""
+    for slot in [slot for slot in candidate.found if slot.numbers[0] in terms]:
+        term, place = candidate.view.placeables(slot)[0], candidate.found[slot]
+        if not term.choices:
+            continue
+        forms = term.text, *term.choices
+        totals = _likelihoods([(source, with_terms(candidate, [Edit(*place, form)])) for form in forms], bare)
+        ending = ending_after(candidate.draft.text[: place[0]], base_language(bare.direction.target))
+        totals = [
+            total + _FOR_ITS_PERSON * form.endswith(ending) for total, form in zip(totals, forms, strict=True)
+        ]
+        totals[0] += _FOR_FIRST_FORM
+        if (form := forms[totals.index(max(totals))]) != term.text and slot.masked:
+            candidate.fillings[slot] = form
+        elif form != term.text:
+            candidate.mend([Edit(*place, form)])
 
 
 def fit_articles(candidate: Candidate, terms: set[int], bare: BareTranslator) -> int | None:
@@ -60,11 +83,12 @@ def _best_article(candidate: Candidate, slot: Slot, bare: BareTranslator) -> Edi
     if len(edits) < 2:
         return edits[0] if edits else None
     noun, source = term.split()[-1 if language == "de" else 0], _spelt_out(candidate)
+    rarity = min(len(bare.model.target.cut(noun)), 3)  # The more pieces, the less the model knows of it.
     texts = [with_terms(candidate, [edit]) for edit in edits]
     totals = [
         likelihood
         + _FOR_SAME_ARTICLE * (text[edit.start : edit.end] == edit.text)
-        + _FOR_USUAL_GENDER * suits_ending(edit.text, noun, language)
+        + _FOR_USUAL_GENDER * rarity * suits_ending(edit.text, noun, language)
         for likelihood, edit in zip(_likelihoods([(source, one) for one in texts], bare), edits, strict=True)
     ]
     return edits[totals.index(max(totals))]
@@ -72,8 +96,12 @@ def _best_article(candidate: Candidate, slot: Slot, bare: BareTranslator) -> Edi
 
 def with_terms(candidate: Candidate, edits: Sequence[Edit] = ()) -> str:
     """A hypothesis with its terms in place of their stand-ins."""
-    firsts = ((candidate.view.placeables(slot)[0], at) for slot, at in candidate.found.items() if slot.masked)
-    terms = (Edit(*at, one.text) for one, at in firsts if one.kind == TERM)
+    edited = {edit[:2] for edit in edits}
+    terms = (
+        Edit(*at, candidate.fillings.get(slot, one.text))
+        for slot, at in candidate.found.items()
+        if slot.masked and at not in edited and (one := candidate.view.placeables(slot)[0]).kind == TERM
+    )
     return Rewrite(candidate.draft.text, [*terms, *edits]).text
 
 

@@ -21,7 +21,7 @@ from dragoman.engines.engine import USUAL_BEAM, Search
 from dragoman.text.clauses import clause_boundary
 from dragoman.text.rewriting import trimmed
 from dragoman.translation.bare import BareTranslator, Draft
-from dragoman.translation.guards.agreement import fit_articles, with_fitting_forms, with_terms
+from dragoman.translation.guards.agreement import fit_articles, refit_forms, with_fitting_forms, with_terms
 from dragoman.translation.guards.assessing import assessed
 from dragoman.translation.guards.begun import as_typed, forced_tokens
 from dragoman.translation.guards.candidate import Candidate
@@ -135,12 +135,16 @@ class Guards:
     def _fit_articles(self, case: _Case) -> None:
         """After a new article the model writes the rest again, since that may have to agree with it."""
         best, terms = case.best, {n for n in case.lost if case.sentence.placeables[n].kind == TERM}
-        if case.sentence.begun or (end := fit_articles(best, terms, self._bare)) is None:
+        if case.sentence.begun or not terms:
+            return
+        refit_forms(best, terms, self._masker.view(case.sentence).shown.text, self._bare)
+        if (end := fit_articles(best, terms, self._bare)) is None:
             return
         beginning = self._bare.model.target.encode(best.draft.text[:end])
         (drafts,) = self._bare.translate([best.draft.source], self._search, self._align, [beginning])
         again = next(self._checked(case, best.view, drafts))
         if not again.badness:
+            again.fillings |= {slot: form for slot, form in best.fillings.items() if slot.numbers[0] in terms}
             case.candidates[0] = again
 
     def _avoid_forbidden(self, case: _Case) -> None:

@@ -60,6 +60,7 @@ def _filling(candidate: Candidate, slot: Slot, place: Span, language: str | None
         written = view.sentence.text[slice(*slot.span)]
         if not slot.masked and slot in candidate.found:
             placeable = _in_form(placeable, text[slice(*place)])
+        placeable = placeable._replace(text=candidate.fillings.get(slot, placeable.text))
         term = _cased(placeable, written, _is_all_capitals(view), is_first, language)
         return Rendering(term, ((0, len(term)),))
     if filling := candidate.fillings.get(slot):

@@ -23,7 +23,7 @@ _PLACEHOLDER = re.compile(f"{IN_PROSE}|{OBJECT}")
 _NUMBER = re.compile(NUMBER, re.VERBOSE)
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 _SPACED_LETTER = regex.compile(rf"(?!{UNSPACED})\p{{L}}")
-_NOUNS_WITH_CAPITALS = ("de", "lb")
+NOUNS_WITH_CAPITALS = ("de", "lb")
 
 
 class Adjusted(NamedTuple):
@@ -145,7 +145,7 @@ def _recasing(
     if now[0].isupper():
         return [Edit(first.start(), first.start() + 1, upper(first[0][0], language))]
     is_name = first[0] in (now for _, now in pairs) or first[0][1:] != first[0][1:].lower() or first[0] == "I"
-    if is_name or base_language(language) in _NOUNS_WITH_CAPITALS:
+    if is_name or base_language(language) in NOUNS_WITH_CAPITALS:
         return []
     return [Edit(first.start(), first.start() + 1, first[0][0].lower()[0])]
 

@@ -34,7 +34,7 @@ class Index:
     def __init__(self, arrays: Arrays) -> None:
         self.arrays = arrays
         self._ids, self._starts = arrays["ids"], arrays["starts"]
-        self.phrasing = Phrasing(arrays["phrasing"])
+        self.phrasing = Phrasing(arrays)
         self.linker = WordLinker(arrays) if WordLinker.is_among(arrays) else None
 
     @classmethod
@@ -54,7 +54,7 @@ class Index:
             order = np.argsort(values, kind="stable")
             arrays |= {name: np.array(values)[order], f"{name}-entries": order.astype(np.int32)}
         arrays |= _phrase_list(keys.source, keys.source_starts)
-        return cls(arrays | {"phrasing": Phrasing.counted(keys.target)} | WordLinker.learnt(stems))
+        return cls(arrays | Phrasing.counted(keys.target) | WordLinker.learnt(stems))
 
     def __len__(self) -> int:
         return len(self._starts) - 1

@@ -33,4 +33,4 @@ def agree_alike(first: str, second: str, language: str | None) -> bool:
 
 def digits(text: str) -> str:
     """In ASCII, whatever their script."""
-    return "".join(str(unicodedata.decimal(one)) for one in text if one.isdecimal())
+    return "" if text.isalpha() else "".join(str(unicodedata.decimal(one)) for one in text if one.isdecimal())

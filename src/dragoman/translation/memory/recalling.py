@@ -23,7 +23,8 @@ _ARGUMENT = re.compile(r"(?<=%)\d+\$|(?<=\{)\d+")
 
 class Recaller:
     def __init__(self, memory: TranslationMemory, direction: Direction) -> None:
-        self.files, self._indexes, self._direction = memory.files, memory.indexes, direction
+        self.stored, self.files = memory, memory.files
+        self._indexes, self._direction = memory.indexes, direction
 
     def exact(self, sentence: Sentence, context: str) -> Rendering | None:
         """The stored translation, unless it lacks a span that the caller must have back."""
@@ -45,7 +46,7 @@ class Recaller:
             return None
         found = (islice(index.with_key("skeleton", key), _MOST_ADJUSTED) for index in reversed(self._indexes))
         terms = [one.text.casefold() for one in sentence.placeables if one.kind == TERM]
-        entries = _best_first(
+        entries = best_first(
             (_as_text(entry, keeps_lines=False) for some in found for entry in some), context
         )
         for entry in sorted(
@@ -89,10 +90,10 @@ class Recaller:
     def _equal(self, source: str, context: str) -> list[Entry]:
         key = exact_key(source)
         found = (entry for index in reversed(self._indexes) for entry in index.with_key("exact", key))
-        return _best_first((entry for entry in found if exact_key(entry.source) == key), context)
+        return best_first((entry for entry in found if exact_key(entry.source) == key), context)
 
 
-def _best_first(last_first: Iterable[Entry], context: str) -> list[Entry]:
+def best_first(last_first: Iterable[Entry], context: str) -> list[Entry]:
     """The same context comes first. Then a newer date beats an older, and otherwise the later entry wins."""
     entries = list(last_first)
     dated = iter(sorted((one for one in entries if one.date), key=lambda one: one.date, reverse=True))

@@ -1,5 +1,6 @@
 """What a memory teaches by mere counting: which words follow each other, and which translate each other."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -32,11 +33,12 @@ class Sides(NamedTuple):
 class Phrasing:
     """How often each run of up to four words stands in the translations. Runs share slots by a hash."""
 
-    def __init__(self, table: np.ndarray) -> None:
-        self._table, self._size = table.data, len(table)
+    def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
+        self._table, self._size = arrays["phrasing"].data, len(arrays["phrasing"])
+        self._pairs = arrays["word-pairs"].data
 
     @staticmethod
-    def counted(ids: np.ndarray) -> np.ndarray:
+    def counted(ids: np.ndarray) -> dict[str, np.ndarray]:
         size = min(_MOST_SLOTS, _SLOTS_PER_WORD * len(ids) + 1000) | 1
         counts, slots = np.zeros(size, np.uint32), np.zeros(len(ids), np.int64)
         for back in range(ORDER):
@@ -44,7 +46,12 @@ class Phrasing:
             np.add.at(counts, slots, np.uint32(1))
         table, used = np.zeros(size, np.uint8), np.flatnonzero(counts)
         table[used] = 1 + np.round(_STEPS * np.log(counts[used]))
-        return table
+        return {"phrasing": table, "word-pairs": np.unique(ids[:-1].astype(np.int64) << ID_BITS | ids[1:])}
+
+    def has_pair(self, first: int, second: int) -> bool:
+        """Without the chance that the hash has of saying so wrongly."""
+        place = bisect_left(self._pairs, pair := first << ID_BITS | second)
+        return place < len(self._pairs) and self._pairs[place] == pair
 
     def log_counts(self, ids: Sequence[int]) -> list[float]:
         """Of the last word, the last two, and so on, as far as they have been seen."""

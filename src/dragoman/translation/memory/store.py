@@ -1,7 +1,7 @@
 """Opening the files that the user names as a memory."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -19,6 +19,7 @@ from dragoman.translation.memory.index import Index
 from dragoman.translation.memory.index_cache import cached_index, size_of
 
 _LARGE = 300_000  # Bytes. Large files are indexed apart, so that editing a small one beside them is quick.
+_SMALL = 300  # Pairs. The model must translate those from which terms are learnt.
 _MOST_INDEXES = 4  # Each is searched for each sentence.
 
 
@@ -27,6 +28,8 @@ class TranslationMemory:
     indexes: Sequence[Index]
     """In the order of their files. Of two entries, the later wins."""
     files: Sequence[Path]
+    teaching: Sequence[Index] = ()
+    """Those from which terms are learnt: the corrections, and any memory that is small enough."""
 
 
 _memories, _corrections = FileCache[TranslationMemory](), FileCache[TranslationMemory]()
@@ -46,7 +49,9 @@ def open_memory(paths: StrPath | Sequence[StrPath], direction: Direction) -> Tra
     if len(parts) < 2:
         return parts[0] if parts else None
     return TranslationMemory(
-        [index for part in parts for index in part.indexes], [path for part in parts for path in part.files]
+        [index for part in parts for index in part.indexes],
+        [path for part in parts for path in part.files],
+        [index for part in parts for index in part.teaching],
     )
 
 
@@ -57,13 +62,14 @@ def _read(paths: list[Path], direction: Direction) -> TranslationMemory:
         raise DragomanError(
             f"The memory {names} has no translated pairs.", Advice("{show_corpus} shows why.")
         )
-    return memory
+    return replace(memory, teaching=[index for index in memory.indexes if len(index) <= _SMALL])
 
 
 def _read_corrections(path: Path, direction: Direction) -> TranslationMemory:
     """So far they may all be for other languages."""
     try:
-        return _indexed([path], direction)
+        memory = _indexed([path], direction)
+        return replace(memory, teaching=memory.indexes)
     except OtherLanguages:
         return TranslationMemory([], [path])
 

@@ -1,18 +1,29 @@
 """Words as a memory compares them, and how alike two sentences are."""
 
 import re
-from collections.abc import Hashable, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
+from itertools import product, takewhile
+from operator import eq
 from typing import NamedTuple
 from zlib import crc32
 
-from dragoman.text.words import word_spans
+import regex
+
+from dragoman.alignment.links import Link
+from dragoman.text.placeholders import IN_PROSE
+from dragoman.text.rewriting import OBJECT, Span, blanked
+from dragoman.text.words import UNSPACED, word_spans
 
 ID_BITS = 21  # Three ids fit in one 64-bit number. Words that share an id only cost a look at their text.
 NUMBER = "0"  # The key of every number, since a sentence is reused with other numbers.
 _STEM = 6  # Letters. The forms of a word pool their evidence on what it translates.
 _ALIKE = str.maketrans("’‘ʼ“”„«»‑", '\'\'\'"""""-')
 _CHUNK = re.compile(r"(\S+)(\s*)")
+_LITTLE = regex.compile(rf"(?!{UNSPACED})(?:\p{{L}}\p{{Ll}}*['’]?|\p{{Lo}}{{2}})")
+_STOPS = frozenset(".:;,!?…。：；，、！？।؟؛،")
+_PLACEHOLDER, _PLACEHOLDER_SIGN = re.compile(f"{IN_PROSE}|{OBJECT}"), re.compile(f"[%{{$~{OBJECT}]")
 
 
 class Word(NamedTuple):
@@ -30,8 +41,37 @@ class Word(NamedTuple):
     def span(self) -> tuple[int, int]:
         return self.start, self.start + len(self.text)
 
+    @property
+    def is_little(self) -> bool:
+        """Whether it may be an article or the like."""
+        return len(self.text) <= 3 and _is_little(self.text)
 
-def words_of(text: str) -> list[Word]:
+    @property
+    def has_substance(self) -> bool:
+        return self.text[0].isalnum() and not self.is_little
+
+    @property
+    def is_stop(self) -> bool:
+        return self.text in _STOPS
+
+    @property
+    def is_placeholder(self) -> bool:
+        return not self.text[0].isalnum() and bool(placeholder_spans(self.text))
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_little(text: str) -> bool:
+    return _LITTLE.fullmatch(text) is not None
+
+
+def placeholder_spans(text: str) -> list[Span]:
+    return [one.span() for one in _PLACEHOLDER.finditer(text)] if _PLACEHOLDER_SIGN.search(text) else []
+
+
+def words_of(text: str, wholes: Sequence[Span] = ()) -> list[Word]:
+    """`wholes` are spans in order, each of which is to be one word."""
+    if wholes:
+        return _with_wholes(text, wholes)
     words, before = [], ""
     for chunk in _CHUNK.finditer(text):
         start, found = chunk.start(), cut(chunk[1])
@@ -42,13 +82,39 @@ def words_of(text: str) -> list[Word]:
     return words
 
 
+def _with_wholes(text: str, wholes: Sequence[Span]) -> list[Word]:
+    spans = sorted([*(word.span for word in words_of(blanked(text, wholes, " "))), *wholes])
+    edges = [0, *(edge for span in spans for edge in span), len(text)]
+    gaps = [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    return [
+        Word(text[start:end], start, before, after, *_form_and_key(text[start:end]))
+        for (start, end), before, after in zip(spans, gaps, gaps[1:], strict=False)
+    ]
+
+
+def numbered_links(links: Iterable[Link], source: list[Word], target: list[Word]) -> list[tuple[int, int]]:
+    """Links between spans, as links between the numbers of the words that they touch."""
+    sides = [([word.start for word in side], [word.span[1] for word in side]) for side in (source, target)]
+
+    def touched(span: Span, starts: list[int], ends: list[int]) -> range:
+        return range(bisect_right(ends, span[0]), bisect_left(starts, span[1]))
+
+    return [
+        pair
+        for one in links
+        for pair in product(touched(one.source, *sides[0]), touched(one.target, *sides[1]))
+    ]
+
+
 @lru_cache(maxsize=1 << 16)
 def cut(chunk: str) -> tuple[tuple[str, str, str], ...]:
     """The text, form and key of each word between two spaces. Such chunks recur, so each is cut once."""
-    texts = [chunk[start:end] for start, end in word_spans(chunk)]
-    forms = [text.translate(_ALIKE) for text in texts]
-    keys = [NUMBER if form[0].isdecimal() and form[-1].isdecimal() else form.casefold() for form in forms]
-    return tuple(zip(texts, forms, keys, strict=True))
+    return tuple((chunk[start:end], *_form_and_key(chunk[start:end])) for start, end in word_spans(chunk))
+
+
+def _form_and_key(text: str) -> tuple[str, str]:
+    form = text.translate(_ALIKE)
+    return form, NUMBER if form[0].isdecimal() and form[-1].isdecimal() else form.casefold()
 
 
 @lru_cache(maxsize=1 << 16)
@@ -59,6 +125,13 @@ def word_id(key: str) -> int:
 
 def stem_id(form: str) -> int:
     return word_id(form.casefold()[:_STEM])
+
+
+def are_forms_of_one_word(first: str, second: str) -> bool:
+    """By their spelling alone: a stem of three letters or more, and a short ending."""
+    stem = sum(1 for _ in takewhile(bool, map(eq, first, second)))
+    longer = max(len(first), len(second))
+    return stem >= 3 and longer - stem <= min(3, stem - 2)
 
 
 def similarity(first: Sequence[Hashable], second: Sequence[Hashable]) -> float:

@@ -25,6 +25,8 @@ _LABEL = re.compile(
     rf"(?:^(?:[-–—♪] ?)?|(?<=[.!?…:\]] ))(?P<label>\[{_WORDS}\]|\({_WORDS}\))(?= *+$| [A-ZÀ-Þ\[(♪-])",
     re.MULTILINE,
 )
+# The letter of a list's item, which French writes with half a pair: "paragraph (a)", "alinéa a)".
+_LETTERED = re.compile(r"\(?\b[a-z](?:\.\d+)?\)")
 _BRACKET = re.compile(r"[\[\]()]")
 _NARROW = str.maketrans("（）［］【】", "()[][]")
 
@@ -64,6 +66,7 @@ def mend_brackets(passage: Passage, result: Translation) -> Step | None:
 
 def _has_lost_brackets(source: str, translation: str) -> bool:
     """A translation may rightly do without a pair of round brackets, or add one, but not half of one."""
+    source, translation = _LETTERED.sub("", source), _LETTERED.sub("", translation)
 
     def signature(text: str) -> tuple[int, ...]:
         plain = text.translate(_NARROW)
