@@ -1,6 +1,8 @@
 """What the benchmarks share."""
 
+import gzip
 import json
+import lzma
 import os
 import platform
 import statistics
@@ -50,7 +52,12 @@ def matrix_product_rate(precision="auto"):
 
 
 def read_side(path):
-    return path.read_bytes().decode().removesuffix("\n").split("\n")
+    """The lines of a file, which may be there compressed, under a longer name."""
+    packed = (
+        (unpack, Path(f"{path}{end}")) for end, unpack in ((".gz", gzip.decompress), (".xz", lzma.decompress))
+    )
+    unpack, file = next((one for one in packed if one[1].exists()), (bytes, path))
+    return unpack(file.read_bytes()).decode().removesuffix("\n").split("\n")
 
 
 def bleu(translations, references):

@@ -4,7 +4,6 @@ python benchmarks/memory.py --data DIR [--part valid] [quality] [far] [speed]
 """
 
 import argparse
-import lzma
 import sys
 from pathlib import Path
 
@@ -108,9 +107,9 @@ def speed(options):
     folder = RUNS / "memory"
     folder.mkdir(parents=True, exist_ok=True)
     for end in ("en", "fr"):
-        files = (options.data / name / f"train.{end}.xz" for name in (*MEMORIES, "europarl-old"))
-        stored = b"".join(lzma.decompress(file.read_bytes()) for file in files).split(b"\n")[:LARGE]
-        (folder / f"large.{end}").write_bytes(b"\n".join(stored) + b"\n")
+        files = (options.data / name / f"train.{end}" for name in (*MEMORIES, "europarl-old"))
+        stored = [line for file in files for line in read_side(file)][:LARGE]
+        (folder / f"large.{end}").write_text("\n".join(stored) + "\n")
     lines = [line for name in MEMORIES for line in read_side(options.data / name / f"{options.part}.en")[::3]]
     (folder / "text.en").write_text("\n".join(lines) + "\n")
     plain = [*DRAGOMAN, "translate", "-m", options.model, "--to", "fr"]

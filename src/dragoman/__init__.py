@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 from dragoman.errors import DragomanError
 
 if TYPE_CHECKING:
+    from dragoman.documents.folder.run import translate_folder
+    from dragoman.documents.review.applying import apply_review
     from dragoman.documents.translate import translate_file
     from dragoman.engines.export import export
     from dragoman.evaluation.evaluate import evaluate
@@ -26,24 +28,28 @@ __all__ = [
     "DragomanError",
     "TranslationWarning",
     "Translator",
+    "apply_review",
     "evaluate",
     "export",
     "pair",
     "routes",
     "train",
     "translate_file",
+    "translate_folder",
 ]
 
 _HOMES = {
     "Corrections": "dragoman.translation.memory.corrections",
     "TranslationWarning": "dragoman.translation.results",
     "Translator": "dragoman.translator",
+    "apply_review": "dragoman.documents.review.applying",
     "evaluate": "dragoman.evaluation.evaluate",
     "export": "dragoman.engines.export",
     "pair": "dragoman.pairing.pair",
     "routes": "dragoman.models.routing",
     "train": "dragoman.training.train",
     "translate_file": "dragoman.documents.translate",
+    "translate_folder": "dragoman.documents.folder.run",
 }
 
 

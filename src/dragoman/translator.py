@@ -110,7 +110,7 @@ class Translator:
     ) -> Iterator[Translation]:
         """One result for each text, in order. Lazy, so the texts may be endless.
 
-        `glossary` is a file or a mapping of terms, and `memory` a corpus or several (docs/faithfulness.md).
+        `glossary` is a file or a mapping of terms, and `memory` a corpus or several (docs/memory.md).
         `raw` gives the model's bare output for each line. Each translation starts with `prefix`.
         Without `confidence`, no time is spent on that or on the doubts (docs/reviewing.md).
         """
@@ -173,7 +173,7 @@ class Translator:
         masker = self._maskers[bool(options.raw)]
         if self._onward is None:
             return Pipeline(self._bare, masker, options)
-        onward = self._onward._pipeline(replace(options, glossary=None, memory=None))
+        onward = self._onward._pipeline(replace(options, glossary=None, memory=None, known=None))
         return Pivot(self._bare, masker, options, onward)
 
     def _aligner(self, kind: type[Aligner]) -> Aligner:

@@ -23,6 +23,8 @@ class Identity:
         self.source_language, self.target_language = source_language, target_language
         self.seen, self.aligned, self.options = [], [], None
 
+    route = ("identity",)
+
     def word(self, word):
         return word
 

@@ -1,6 +1,5 @@
 """Documents through a real model, and into LibreOffice."""
 
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -17,26 +16,6 @@ from tests.documents.formats.test_xliff import unit, version_1
 from tests.documents.word_files import outline
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture(scope="module")
-def t5():
-    return dragoman.Translator.load("google-t5/t5-small", "en", "fr", threads=1)
-
-
-@pytest.fixture(scope="module")
-def convert(tmp_path_factory):
-    if not (shutil.which("soffice") and shutil.which("pdftotext")):
-        pytest.skip("LibreOffice and poppler are not installed: run .ci/install-system-packages")
-    folder = tmp_path_factory.mktemp("office")
-
-    def run(path, format):
-        profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-        command = ["soffice", profile, "--headless", "--convert-to", format, "--outdir", folder, path]
-        subprocess.run(command, check=True, capture_output=True, timeout=300)
-        return folder / f"{path.stem}.{format}"
-
-    return run
 
 
 @pytest.fixture(scope="module")

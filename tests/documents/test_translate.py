@@ -37,7 +37,7 @@ def test_detect_format(name, data, format):
     ("data", "options", "cause"),
     [
         (b"%PDF-1.7", {"name": "a.pdf"}, "it is a PDF"),
-        (b'{"a": "b"}', {"name": "a.json"}, "it holds data or code"),
+        (b'{"a": "b"}', {"name": "a.jsonl"}, "it holds data or code"),
         (b"a", {"name": "a", "format": "markdwn"}, "Did you mean markdown"),
         (b"text\n" * 5000 + b"\0\1", {"name": "a.txt"}, "binary"),
         *(
@@ -144,7 +144,7 @@ def test_the_module_is_cheap_to_import():
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("a.properties", "title=Welcome"),
+        ("a.ini", "title=Welcome"),
         ("a.lang", "# Shop\ntitle=Welcome to our shop\nhelp = Do you need help?"),
         ("a.cnf", "en:\n  title: Welcome\n  help: Do you need help?"),
         ("a.webmanifest", '{"name": "Our shop"}'),

@@ -59,7 +59,7 @@ class _StandardError(logging.Handler):
     """Looks up sys.stderr for each message, since a progress bar swaps it to print above itself."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        label = "warning: " if record.levelno >= logging.WARNING else ""
+        label = f"{record.levelname.lower()}: " if record.levelno >= logging.WARNING else ""
         text = (
             record.msg.worded(on_the_command_line) if isinstance(record.msg, Advice) else record.getMessage()
         )

@@ -2,16 +2,17 @@
 
 import logging
 import sys
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, BinaryIO
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from dragoman.cli.marking import can_mark
 from dragoman.cli.options import MODEL_HELP, Beam, Encoding, Engine, From, Json, Raw, Threads, To, only_one
-from dragoman.cli.translate_files import translated_document
+from dragoman.cli.translate_files import original_of, reviewed_document, translate_folder, translated_document
 from dragoman.cli.translate_lines import check_is_lines, line_groups, write_lines
 from dragoman.errors import DragomanError
 from dragoman.files import atomic_file, check_output_file, one_or_several
@@ -34,10 +35,15 @@ def translate(
     source: From = None,
     target: To = None,
     inputs: Annotated[
-        list[Path] | None, Option("--input", "-i", metavar="FILE", help="A document to translate.")
+        list[Path] | None, Option("--input", "-i", metavar="PATH", help="A document, or a folder of them.")
     ] = None,
     output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="Where to write the result.")
+        Path | None,
+        Option("--output", "-o", metavar="PATH", help="Where to write the result. FILE.xlf is for review."),
+    ] = None,
+    reviewed: Annotated[
+        Path | None,
+        Option(metavar="FILE.xlf", help="Put this reviewed text into the document, with no model."),
     ] = None,
     document_format: Annotated[
         str | None,
@@ -73,42 +79,76 @@ def translate(
     threads: Threads = None,
     encoding: Encoding = None,
 ) -> None:
-    """Translate text, standard input or a document."""
+    """Translate text, standard input, a document or a folder."""
     from dragoman.engines.engine import Search
     from dragoman.translator import Translator
 
     Search.checked(beam, n_best, length_penalty)
     input_file, glossary = only_one(inputs, "-i"), only_one(glossaries, "--glossary")
-    if texts and (input_file or document_format):
-        raise DragomanError("Give either TEXT or a document (-i, --format), not both.")
-    if input_file and not input_file.exists():
-        raise DragomanError(f"There is no file {input_file}.")
-    if output:
-        check_output_file(output, [path for path in (input_file, glossary) if path])
     as_json = as_json or align
     by_line = as_json or n_best > 1 or bool(prefix) or not (input_file or document_format)
+    if texts and (input_file or document_format):
+        raise DragomanError("Give either TEXT or a document (-i, --format), not both.")
+    if reviewed and (by_line or models or glossary or memory or corrections or raw):
+        raise DragomanError("--reviewed needs the original, given with -i, and takes no options for a model.")
+    _check_files(input_file, output, [glossary, reviewed], by_line, document_format)
+    if reviewed:
+        with _opened(output) as out:
+            out.write(reviewed_document(original_of(input_file, document_format, encoding), reviewed, output))
+        return
+
     if confidence is None:
         confidence = as_json or not by_line or (output is None and can_mark(sys.stdout))
+    translator = Translator.load(models or None, source, target, engine=engine, threads=threads)
+    options = Options(beam, n_best, length_penalty, align, raw, glossary, memory, prefix, confidence)
+    options, is_whole = _with_memory(options, corrections, translator), True
+    if input_file and output and input_file.is_dir():
+        is_whole = translate_folder(translator, input_file, output, document_format, encoding, options)
+    else:
+        _check_request(translator, options, output)
+        with _opened(output) as out:
+            if by_line:
+                write_lines(translator, line_groups(texts, input_file, encoding), out, as_json, options)
+            else:
+                original = original_of(input_file, document_format, encoding)
+                out.write(translated_document(translator, original, output, options))
+    if options.summary:
+        log.info("%s", options.summary)
+    if not is_whole:
+        raise Exit(1)
+
+
+def _check_files(
+    input: Path | None, output: Path | None, others: list[Path | None], by_line: bool, format: str | None
+) -> None:
+    """Refuse what cannot be done before a model is loaded."""
+    if input and not input.exists():
+        raise DragomanError(f"There is no file {input}.")
+    if input and input.is_dir():
+        from dragoman.documents.folder.run import check_folders
+
+        if output is None or by_line:
+            raise DragomanError(
+                f"{input} is a folder.",
+                "Name a folder for its translations with -o, and no options for lines.",
+            )
+        return check_folders(input, output)
+    if output:
+        check_output_file(output, [path for path in (input, *others) if path])
     if by_line:
-        check_is_lines(input_file, document_format)
+        check_is_lines(input, format)
     if by_line and output:
         from dragoman.documents.output_name import check_output_name
 
         check_output_name(output, "lines")
+    return None
 
-    translator = Translator.load(models or None, source, target, engine=engine, threads=threads)
-    options = Options(beam, n_best, length_penalty, align, raw, glossary, memory, prefix, confidence)
-    options = _with_memory(options, corrections, translator)
-    _check_request(translator, options, output)
+
+@contextmanager
+def _opened(output: Path | None) -> Iterator[BinaryIO]:
     with atomic_file(output) if output else nullcontext(sys.stdout.buffer) as out:
-        if by_line:
-            groups = line_groups(texts, input_file, encoding)
-            write_lines(translator, groups, out, as_json, options)
-        else:
-            out.write(translated_document(translator, input_file, output, document_format, encoding, options))
+        yield out
         out.flush()
-    if options.summary:
-        log.info("%s", options.summary)
 
 
 def _with_memory(options: Options, corrections: Path | None, translator: "Translator") -> Options:

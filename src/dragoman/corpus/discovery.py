@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from dragoman.corpus.formats.catalogues import open_catalogues, side_of_catalogue
 from dragoman.corpus.formats.recognition import ZIP, has_format_suffix, opener, recognise
 from dragoman.corpus.inputs import Input
 from dragoman.corpus.parallel import (
@@ -48,6 +49,8 @@ def _identify(path: Path, options: ReadingOptions) -> list[FoundCorpus] | SideFi
     if not path.exists() or path.is_dir():
         return [_from_stem(path, options)]
     input = Input(path)
+    if side := side_of_catalogue(input, options):
+        return side
     may_hold_pairs = has_format_suffix(input) or "-" in input.plain_name.suffix  # As train.en-fr does.
     if not may_hold_pairs and (side := side_by_suffix(input, options)):
         return side
@@ -74,6 +77,8 @@ def _from_sides(sides: list[SideFile], options: ReadingOptions) -> FoundCorpus:
     if len(sides) > 1:
         return _parallel(sides, [Path(side.input.name) for side in sides], in_order=True)
     input, path = sides[0].input, Path(sides[0].input.name)
+    if sides[0].syntax and (sides[0].language or path.suffix.lower() != ".json"):
+        raise DragomanError(f"{path} is a catalogue in one language.", "Name that of the other language too.")
     format = recognise(input, options)
     if not format and side_by_suffix(input, options) and not options.columns:
         raise DragomanError(f"{path} is one side of a corpus.", "Name the other too, or just their stem.")
@@ -104,7 +109,7 @@ def _from_stem(stem: Path, options: ReadingOptions) -> FoundCorpus:
 
 def _open_stem(sides: list[SideFile], options: ReadingOptions) -> OpenedCorpus:
     chosen = choose_sides(sides, options, in_order=False)
-    return replace(open_parallel(*chosen, options), files=tuple(side.input.path for side in chosen))
+    return replace(_open_sides(*chosen, options), files=tuple(side.input.path for side in chosen))
 
 
 def _from_zip(archive: Input, options: ReadingOptions) -> list[FoundCorpus]:
@@ -136,4 +141,12 @@ def _single(input: Input, format: str, path: Path) -> FoundCorpus:
 
 
 def _parallel(sides: list[SideFile], files: list[Path], in_order: bool) -> FoundCorpus:
-    return FoundCorpus(files, lambda options: open_parallel(*choose_sides(sides, options, in_order), options))
+    return FoundCorpus(files, lambda options: _open_sides(*choose_sides(sides, options, in_order), options))
+
+
+def _open_sides(source: SideFile, target: SideFile, options: ReadingOptions) -> OpenedCorpus:
+    if bool(source.syntax) != bool(target.syntax):
+        raise DragomanError(
+            f"Only one of {source.input.name} and {target.input.name} is a catalogue with keys."
+        )
+    return (open_catalogues if source.syntax else open_parallel)(source, target, options)

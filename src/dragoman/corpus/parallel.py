@@ -29,6 +29,8 @@ class SideFile:
     stem: str = ""
     language: str | None = None
     role: str | None = None
+    syntax: str | None = None
+    """For a program's catalogue, which has keys in place of lines."""
 
     @property
     def label(self) -> str | None:

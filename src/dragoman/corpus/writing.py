@@ -1,6 +1,5 @@
 """Writing pairs as TSV, or as a TMX memory that translators' tools can import."""
 
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
@@ -9,9 +8,9 @@ from dragoman import __version__
 from dragoman.corpus.pairs import Pair, one_line
 from dragoman.errors import Advice, DragomanError
 from dragoman.files import atomic_file
+from dragoman.text.xml import NOT_IN_XML
 
 # XML 1.0 has no way to write these, not even as references.
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def write_pairs(
@@ -50,5 +49,5 @@ def tmx_lines(
 
 def _variant(text: str, language: str) -> str:
     # A parser would read a bare carriage return as a line feed.
-    segment = escape(_NOT_IN_XML.sub(" ", text), {"\r": "&#13;"})
+    segment = escape(NOT_IN_XML.sub(" ", text), {"\r": "&#13;"})
     return f"  <tuv xml:lang={quoteattr(language)}><seg>{segment}</seg></tuv>\n"

@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from dragoman.documents.formats.registry import FORMATS, SUFFIXES
+from dragoman.documents.formats.registry import ALL_SUFFIXES, FORMATS, SUFFIXES
 from dragoman.errors import DragomanError
 
 log = logging.getLogger(__name__)
@@ -20,7 +20,7 @@ def check_output_name(output: Path, format: str, input_name: str = "") -> None:
     promised = SUFFIXES.get(suffix, suffix if suffix in _OTHER_DOCUMENTS else format)
     if promised == format or format not in FORMATS or suffix == Path(input_name).suffix.lower():
         return
-    fitting = (FORMATS[format].suffixes or (".txt",))[0]
+    fitting = next((one for one, name in ALL_SUFFIXES.items() if name == format), ".txt")
     cause = f"{output} is named as {suffix}, but the translation stays {fitting}: formats are not converted."
     if format in _BINARY_FORMATS or promised in (*_BINARY_FORMATS, *_OTHER_DOCUMENTS):
         raise DragomanError(cause, f"End the name in {fitting}.")

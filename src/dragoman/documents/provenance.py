@@ -48,6 +48,11 @@ def is_exact(segment: Segment) -> bool:
     return segment.result is not None and segment.result.from_memory and not segment.is_doubtful
 
 
+def is_approved(segment: Segment) -> bool:
+    """Whether a person stands behind its translation."""
+    return segment.is_reviewed or is_exact(segment)
+
+
 def matches_of(segment: Segment) -> list["Match"]:
     """The best match of each sentence that has one."""
     return list(dict.fromkeys(found[0] for found in segment.result.recalled)) if segment.result else []

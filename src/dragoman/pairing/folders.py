@@ -7,7 +7,7 @@ from functools import cache
 from math import log, sqrt
 from pathlib import Path
 
-from dragoman.documents.formats.registry import SUFFIXES
+from dragoman.documents.folder.finding import reason_to_skip
 from dragoman.pairing.reading import Text
 from dragoman.pairing.sides import stems
 from dragoman.text.languages import code_named, is_well_formed, matches
@@ -26,7 +26,7 @@ def documents_in(folder: Path, without: Path, language: str, any_suffix: bool) -
         if path.is_file()
         and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
         and not (is_nested and path.resolve().is_relative_to(other))
-        and (any_suffix or path.suffix.lower() in SUFFIXES or _names(path.suffix[1:], language))
+        and (any_suffix or not reason_to_skip(path, None) or _names(path.suffix[1:], language))
     ]
 
 

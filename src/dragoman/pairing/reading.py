@@ -7,14 +7,14 @@ from pathlib import Path
 from dragoman.corpus.pairs import one_line
 from dragoman.documents.document import Original, Segment
 from dragoman.documents.formats.registry import detect_format, read_document
-from dragoman.documents.translate import read_file
+from dragoman.documents.reading import read_file
 from dragoman.errors import DragomanError
 from dragoman.pairing.sides import Sentence, stop_kind
 from dragoman.text.rewriting import OBJECT
 from dragoman.text.sentences import sentence_spans
 from dragoman.translation.projection.flat import Flat, peel
 
-BILINGUAL_FORMATS = ("po", "xliff")
+BILINGUAL_FORMATS = ("po", "xliff", "qt")
 
 _WIDEST_WRAP = 132  # Characters. Nobody wraps text further out.
 _FULL_LINE = 0.75  # Of the width.

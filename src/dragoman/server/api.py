@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from fastapi import FastAPI, HTTPException, Request, Response
 
-from dragoman.documents.formats.registry import SUFFIXES
+from dragoman.documents.formats.registry import ALL_SUFFIXES
 from dragoman.server import schemas
 from dragoman.server.admission import Admission
 from dragoman.server.catalog import Catalog
@@ -151,7 +151,7 @@ def _settings(service: Service, needs_key: bool, suggestions: bool) -> dict[str,
         "keyRequired": needs_key,
         "suggestions": suggestions,
         "filesTranslation": True,
-        "supportedFilesFormat": list(SUFFIXES),
+        "supportedFilesFormat": list(ALL_SUFFIXES),
         "language": {
             side: {"code": code, "name": languages.name(code)}
             for side, code in (("source", first.source), ("target", first.target))

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import PureWindowsPath
 
 from dragoman.documents.document import Original
-from dragoman.documents.formats.registry import SUFFIXES
+from dragoman.documents.formats.registry import ALL_SUFFIXES
 from dragoman.errors import DragomanError
 from dragoman.server import answers
 from dragoman.server.answers import Answer
@@ -125,9 +125,9 @@ def _fragment(html: str) -> Original:
 def _stem_and_suffix(uploaded_name: str) -> tuple[str, str]:
     """All that is kept of an upload's name: a tame stem to save the result under, and a known suffix."""
     path = PureWindowsPath(uploaded_name)  # It knows both kinds of slash.
-    if path.suffix and path.suffix.lower() not in SUFFIXES:
+    if path.suffix and path.suffix.lower() not in ALL_SUFFIXES:
         raise DragomanError(
-            "That kind of file cannot be translated.", f"The formats are {', '.join(SUFFIXES)}."
+            "That kind of file cannot be translated.", f"The formats are {', '.join(ALL_SUFFIXES)}."
         )
     stem = "".join(one if one.isprintable() and one not in '"*:<>?|' else "_" for one in path.stem[:100])
     return stem.strip(". ") or "translation", path.suffix.lower()

@@ -49,6 +49,18 @@ _BESIDES_PRINTF = "|".join(
     ]
 )
 IN_MESSAGE = f"{_printf('[a-zA-Z@]')}|{_BESIDES_PRINTF}"
+IN_CATALOGUE = "|".join(
+    [
+        r"<xliff:g\b[^>]*+>[^<]*+</xliff:g>",  # Android
+        r"\{\{[^{}]*+\}\}\}?|\$t\([^()]*+\)",  # i18next
+        r"\$\w++\$|\$\d",  # Browser extensions
+        r"@(?:\.\w++)?:[\w.]*\w",  # Vue's links to other messages
+        r"%\#@\w++@",  # Apple's plurals
+        r"(?<![\w:]):[a-z_]{2,}+\b(?!:)",  # Laravel
+        r"%Ln|%[a-zA-Z_]{2,}+%",  # Qt and Symfony
+        IN_MESSAGE,
+    ]
+)
 IN_PRINTF_MESSAGE = f"{_printf('[a-zA-Z@]', flags=' ')}|{_BESIDES_PRINTF}"  # There even "% d" is one.
 
 
@@ -67,4 +79,5 @@ def is_numeric(placeholder: str) -> bool:
 def is_count(placeholder: str) -> bool:
     """Whether it can be the whole number on which a message's plural form depends."""
     counts = r"%(?:\d+\$|\(\w+\))?'?[hlzj]*[diu]|%\((?:count|num|n)\)s|%?\{(?:count|num|n)\}"
+    counts += r"|\{\{ ?count ?\}\}|%L?n"
     return bool(re.fullmatch(counts, placeholder))

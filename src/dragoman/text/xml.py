@@ -21,15 +21,22 @@ _SAFE: dict[str, Any] = {
     "no_network": True,
     "huge_tree": False,
 }
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
 
 
-def parse_xml(data: bytes, name: str) -> etree._ElementTree:
+def parse_xml(data: bytes, name: str, allows_entities: bool = True) -> etree._ElementTree:
     """Parse a whole document, keeping its comments and CDATA sections for writing it back."""
+    options = _SAFE if allows_entities else _SAFE | {"resolve_entities": False}
     try:
-        return etree.fromstring(data, etree.XMLParser(strip_cdata=False, **_SAFE)).getroottree()
+        tree = etree.fromstring(data, etree.XMLParser(strip_cdata=False, **options)).getroottree()
     except etree.XMLSyntaxError as error:
         raise _malformed(name, error) from error
+    if not allows_entities and (own := tree.docinfo.internalDTD) is not None and own.entities():
+        raise DragomanError(
+            f"{name} declares XML entities, which are never resolved.", "Save it again with its own program."
+        )
+    return tree
 
 
 def stream_xml(chunks: Iterable[str], name: str, tags: Sequence[str]) -> Iterator[Element]:

@@ -40,10 +40,12 @@ class Options:
     """If false, each sentence is searched once, and a fault is reported with no further try."""
     summary: "Summary | None" = field(default=None, compare=False)
     """If given, it counts the matches of each result."""
+    known: dict[Any, Any] | None = field(default=None, compare=False)
+    """If given, it keeps each sentence's translations, for later calls with this translator and options."""
 
     @classmethod
     def from_keywords(cls, keywords: Mapping[str, Any]) -> "Options":
         """From the keywords of a public function."""
-        for private in keywords.keys() & {"repair", "summary"}:
+        for private in keywords.keys() & {"repair", "summary", "known"}:
             raise TypeError(f"got an unexpected keyword argument {private!r}")
         return cls(**{"confidence": True, **keywords})

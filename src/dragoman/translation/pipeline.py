@@ -97,7 +97,7 @@ class Pipeline:
         """For texts whose syntax has been taken off."""
         splits = [with_beginnings(self._splitter.split(one), self.direction.target) for one in passages]
         units = [unit for split in splits for unit in split.units]
-        new = iter(self._new_renderings([unit.sentence for unit in units if not unit.remembered], align))
+        new = iter(self._known_or_new([unit.sentence for unit in units if not unit.remembered], align))
         stored = iter(self._remembered(units, align))
         results = [
             assemble(split, [[next(stored)] if one.remembered else next(new) for one in split.units], align)
@@ -119,6 +119,18 @@ class Pipeline:
     def surprises(self, pairs: list[tuple[Sentence, str]]) -> list[Sequence[tuple[Span, float]]]:
         return [*self._bare.surprises([(source.revealed, target) for source, target in pairs])]
 
+    def _known_or_new(self, sentences: list[Sentence], align: bool) -> list[list[Rendering]]:
+        if (known := self._options.known) is None:
+            return self._new_renderings(sentences, align)
+        distinct = list(dict.fromkeys(sentences))
+        unlinked = [one for one in distinct if (one, align) not in known and (one, False) in known]
+        linked = self._with_links([(one, known[one, False][0]) for one in unlinked])
+        known |= {(one, align): [best] for one, best in zip(unlinked, linked, strict=True)}
+        new = [one for one in distinct if (one, align) not in known]
+        for sentence, ranked in zip(new, self._new_renderings(new, align), strict=True):
+            known[sentence, align] = known[sentence, False] = ranked
+        return [known[one, align] for one in sentences]
+
     def _new_renderings(self, sentences: list[Sentence], align: bool) -> list[list[Rendering]]:
         if self._splitter.memory is None:
             return self.renderings(sentences, align)
@@ -128,9 +140,10 @@ class Pipeline:
 
     def _remembered(self, units: list[Unit], align: bool) -> list[Rendering]:
         stored = [(unit.sentence, unit.remembered) for unit in units if unit.remembered]
-        if not (stored and align):
-            return [rendering for _, rendering in stored]
-        found = self.given_links([(source, rendering.text) for source, rendering in stored])
+        return self._with_links(stored) if align else [rendering for _, rendering in stored]
+
+    def _with_links(self, stored: list[tuple[Sentence, Rendering]]) -> list[Rendering]:
+        found = self.given_links([(source, rendering.text) for source, rendering in stored]) if stored else []
         return [
             replace(rendering, links=(*rendering.links, *links))
             for (_, rendering), links in zip(stored, found, strict=True)

@@ -22,6 +22,7 @@ _BY_SUFFIX = {
 _BY_CONTENT = {
     "tmx": re.compile(r"\s*<.*?(?<=<)tmx[\s>]", re.DOTALL),
     "xliff": re.compile(r"\s*<.*?(?<=[<:])xliff[\s>]", re.DOTALL),
+    "qt": re.compile(r"\s*<.*?(?<=<)TS[\s>]", re.DOTALL),
     "json_lines": re.compile(r'\s*\{\s*"[^"\n]*"\s*:'),
     "po": re.compile(r'(?:\s*+#[^\n]*+)*+\s*(?:msgid|msgctxt) "'),
 }
@@ -35,7 +36,7 @@ _UNREADABLE = {
 
 
 def has_format_suffix(input: Input) -> bool:
-    return input.plain_name.suffix.lower() in (*_BY_SUFFIX, ".xlsx", ".xlsm", ".xls", ".ods", ".zip")
+    return input.plain_name.suffix.lower() in (*_BY_SUFFIX, ".xlsx", ".xlsm", ".xls", ".ods", ".zip", ".ts")
 
 
 def recognise(input: Input, options: ReadingOptions) -> str | None:
@@ -61,7 +62,8 @@ def recognise(input: Input, options: ReadingOptions) -> str | None:
 
 def opener(format: str) -> Callable[[Input, ReadingOptions], OpenedCorpus]:
     """Imported late, so that plain text costs no XML or spreadsheet library."""
-    return getattr(import_module(f"dragoman.corpus.formats.{format}"), f"open_{format}")
+    module = "catalogues" if format == "qt" else format
+    return getattr(import_module(f"dragoman.corpus.formats.{module}"), f"open_{format}")
 
 
 def _kind_of_zip(input: Input) -> str:

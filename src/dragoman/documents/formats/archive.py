@@ -109,6 +109,10 @@ class Archive:
         names = (self._by_folded_name.get(posixpath.normpath(path).lstrip("/").lower()) for path in paths)
         return next(filter(None, names), None)
 
+    def size(self, name: str) -> int:
+        """0 for a part that is not there."""
+        return self._zip.getinfo(name).file_size if self.find(name) == name else 0
+
     def read(self, name: str) -> bytes:
         self._spent.text += self._zip.getinfo(name).file_size
         if self._spent.text > MAX_XML_BYTES:
@@ -120,7 +124,7 @@ class Archive:
     def root(self, name: str) -> Element:
         """A part's XML. Whatever is changed in it is saved."""
         if name not in self._trees:
-            tree = parse_xml(data := self.read(name), f"{self.original.name}, {name}")
+            tree = parse_xml(data := self.read(name), f"{self.original.name}, {name}", allows_entities=False)
             found = _DECLARATION.match(data)
             declaration = found[0] if found else b'<?xml version="1.0" encoding="UTF-8"?>\n'
             self._trees[name] = tree, declaration, sha256(_xml(tree)).digest()

@@ -42,9 +42,23 @@ FORMATS = {
     ),
     "docx": Format("office.docx.document:read_docx", (".docx", ".docm", ".dotx", ".dotm")),
     "pptx": Format("office.pptx:read_pptx", (".pptx", ".pptm", ".ppsx", ".potx")),
-    "xlsx": Format("office.xlsx.workbook:read_xlsx", (".xlsx", ".xlsm", ".xltx")),
+    "xlsx": Format("office.xlsx.workbook:read_xlsx", (".xlsx", ".xlsm", ".xltx", ".xltm")),
+    "odt": Format("office.odf.document:read_odt", (".odt", ".ott")),
+    "odp": Format("office.odf.document:read_odp", (".odp", ".otp")),
+    "ods": Format("office.odf.document:read_ods", (".ods", ".ots")),
+    "epub": Format("epub:read_epub", (".epub",)),
+    "json": Format("catalogue:read_json", (".json", ".arb")),
+    "yaml": Format("catalogue:read_yaml", (".yaml", ".yml")),
+    "android": Format("catalogue:read_android", (), r"(?=<)[\s\S]*<resources[\s>]"),
+    "properties": Format("catalogue:read_properties", (".properties",)),
+    "strings": Format("catalogue:read_strings", (".strings",)),
+    "qt": Format("catalogue:read_qt", (), r"(?=<)[\s\S]*<TS[\s>]"),
 }
+CATALOGUES = ("json", "yaml", "android", "properties", "strings", "qt")
+# Other files have these suffixes too, so only its content makes a file one of these formats.
+SHARED_SUFFIXES = {".xml": "android", ".ts": "qt"}
 SUFFIXES = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes}
+ALL_SUFFIXES = SUFFIXES | SHARED_SUFFIXES
 
 _UNSUPPORTED = {
     b"%PDF-": (
@@ -64,13 +78,17 @@ def read_document(original: Original) -> Document:
     if len(original.data) > MAX_BYTES:
         raise original.refuse(f"it is larger than {MAX_BYTES // 2**20} MB.", "Split it into parts.")
     _check_supported(original)
-    name = _named(original.format) if original.format else detect_format(original.name, original.data)
-    if name in ("lines", "text") and is_data(original.name, _opening(original.data)):
+    name = format_of(original)
+    if name in ("lines", "text") and is_data(original.name, opening_of(original.data)):
         original.warn(
             "", "It looks like data or code. As plain text, its keys and keywords are translated too."
         )
     with original.refusing_deep_markup():
         return resolve_name(f"{__package__}.{FORMATS[name].reader}")(original)
+
+
+def format_of(original: Original) -> str:
+    return named_format(original.format) if original.format else detect_format(original.name, original.data)
 
 
 def detect_format(name: str, data: bytes) -> str:
@@ -83,7 +101,7 @@ def detect_format(name: str, data: bytes) -> str:
         from dragoman.documents.formats.archive import archive_format
 
         return archive_format(original)
-    opening = _opening(data)
+    opening = opening_of(data)
     for known, format in FORMATS.items():
         if format.opening and re.match(format.opening, opening):
             return known
@@ -96,17 +114,19 @@ def detect_format(name: str, data: bytes) -> str:
 
 
 def _check_supported(original: Original) -> None:
+    if original.name.lower().endswith(".pdf") and b"%PDF-" in original.data[:1024]:  # Readers look this far.
+        raise original.refuse(*_UNSUPPORTED[b"%PDF-"])
     for signature, refusal in _UNSUPPORTED.items():
         if original.data.startswith(signature):
             raise original.refuse(*refusal)
 
 
-def _opening(data: bytes) -> str:
+def opening_of(data: bytes) -> str:
     """Syntax is ASCII, so without zero bytes and a byte-order mark it reads alike in any encoding."""
     return data[:4096].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").decode("latin-1")
 
 
-def _named(name: str) -> str:
+def named_format(name: str) -> str:
     """A suffix will do for a format's name."""
     wanted = name.lower().lstrip(".")
     if known := (wanted if wanted in FORMATS else SUFFIXES.get(f".{wanted}")):

@@ -17,6 +17,7 @@ _OF_NO_WORD = 0.3
 _HESITANT_SPELLING = (
     0.7  # Surprise. A model that knows a word writes the rest of it at better than even odds.
 )
+_SHORTEST = 8
 _LONGEST = 40  # Words. The judged sentences were no longer, so length counts up to here.
 
 
@@ -80,11 +81,16 @@ def sentence_clues(evidence: Evidence, words: np.ndarray) -> Clues:
         "mean confidence of a word": words.mean(),
         "least confidence of a word": words.min(),
         "length": _length(len(words)),
-        "share of names": evidence.spelt(Spelling.NAME).mean(),
-        "share of copied words": evidence.spelt(Spelling.COPIED).mean(),
-        "share of shared words": evidence.spelt(Spelling.SHARED).mean(),
-        "share of unlisted words": evidence.spelt(Spelling.UNLISTED).mean(),
+        "share of names": _share(evidence, Spelling.NAME),
+        "share of copied words": _share(evidence, Spelling.COPIED),
+        "share of shared words": _share(evidence, Spelling.SHARED),
+        "share of unlisted words": _share(evidence, Spelling.UNLISTED),
     }
+
+
+def _share(evidence: Evidence, spelling: Spelling) -> float:
+    """No judged sentence was a single word, so a short one counts as part of a longer."""
+    return evidence.spelt(spelling).sum() / max(len(evidence.spellings), _SHORTEST)
 
 
 def _length(words: int) -> float:

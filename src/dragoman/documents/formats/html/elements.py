@@ -12,17 +12,21 @@ from dragoman.text import languages, marks
 from dragoman.text.marks import name_set
 
 _MAX_OPEN_ELEMENTS = 512  # Browsers stop nesting here too.
+_LONGEST_MARKER = 5  # Characters. A longer reference to a note is words of its sentence.
 
 STYLES = name_set("b big em font i s small strike strong tt u mark")
 CODE = name_set("code kbd samp var")
-PICTURES = name_set("img input embed svg math")
+FOREIGN_MARKUP = name_set("svg svg:svg math m:math mml:math")
+PICTURES = name_set("img input embed") | FOREIGN_MARKUP
 CONTROLS = name_set("button meter output progress")
 ANNOTATIONS = name_set("rp rt")  # Of ruby. They tell how to say a word of the source.
 _INLINE = name_set(
     "a abbr acronym bdi bdo br cite data del dfn ins label nobr picture q rb ruby source span sub sup "
     "time wbr"
 ).union(STYLES, CODE, PICTURES, CONTROLS, ANNOTATIONS)
-_UNTRANSLATED = name_set("script style pre textarea xmp iframe noembed noframes svg math rp rt") | CODE
+_UNTRANSLATED = (
+    name_set("script style pre textarea xmp iframe noembed noframes rp rt") | CODE | FOREIGN_MARKUP
+)
 _ICON_FONT = regex.compile(r"\b(?:material|google)-(?:icons|symbols)")  # These draw a word as a picture.
 
 _ENDS_PARAGRAPH = name_set(
@@ -71,6 +75,12 @@ def is_icon(token: Token) -> bool:
     return token.name.endswith("-icon") or bool(_ICON_FONT.search(token.attributes().get("class", "")))
 
 
+def is_marker(token: Token, text: str = "") -> bool:
+    """A note's number in a book, or that of a printed page."""
+    kinds = " ".join(token.attributes().get(name, "") for name in ("epub:type", "role"))
+    return "pagebreak" in kinds or ("noteref" in kinds and len(text.strip()) <= _LONGEST_MARKER)
+
+
 def language_of(token: Token) -> str:
     """That of the whole page is left out: it is often a template's, and the user has named the source."""
     attributes = token.attributes() if token.name not in ("html", "body") else {}
@@ -95,7 +105,7 @@ def in_context(tokens: Sequence[Token]) -> Iterator[Context]:
                     break
             outer = stack[-1]
         resumes = element.translates and not outer.translates
-        in_line = token.kind in ("text", "other") or is_inline(token.name) or outer.name in ("svg", "math")
+        in_line = token.kind in ("text", "other") or is_inline(token.name) or outer.name in FOREIGN_MARKUP
         has_own_texts = outer.translates and _has_only_attributes(token)
         yield Context(token, element.translates or has_own_texts, in_line and not resumes, element.labelled)
 
@@ -137,7 +147,8 @@ def opts_out(token: Token) -> bool:
 
 def _is_marked(token: Token) -> bool:
     says_no = token.attributes().get("translate", "").lower() == "no"
-    return says_no or "notranslate" in _classes(token) or token.is_foreign
+    numbers_pages = token.attributes().get("epub:type") in ("page-list", "pagebreak")
+    return says_no or numbers_pages or "notranslate" in _classes(token) or token.is_foreign
 
 
 def texts_by_label(tokens: Sequence[Token]) -> dict[Token | None, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from html import unescape
+from html.entities import html5
 from itertools import pairwise
 from typing import Any
 
@@ -16,6 +17,7 @@ from dragoman.documents.formats.html.elements import (
     STYLES,
     in_context,
     is_icon,
+    is_marker,
     language_of,
     set_language,
     texts_by_label,
@@ -42,13 +44,14 @@ _SUPERSETS = {
 _SPACE = regex.compile(r"[ \t\r\n\f]+")
 _GOES_ON = regex.compile(r"\s*+[\p{Ll}.,;?!]")
 _TEMPLATE_CODE = regex.compile(f"({TEMPLATE_CODE})")
+_ENTITY = regex.compile(r"&[A-Za-z_][\w.-]*+;")
 
 
-def read_html(original: Original) -> Document:
+def read_html(original: Original, is_xml: bool = False) -> Document:
     declared = _CHARSET.search(original.data, endpos=4096)
     label = declared[1].decode().lower() if declared else ""
     file = TextFile(original, _SUPERSETS.get(codec_name(label) or label, label))
-    page = Page(file.text, original)
+    page = Page(file.text, original, is_xml=is_xml or file.text.startswith("<?xml"))
 
     def write() -> bytes:
         if original.target_language:
@@ -61,15 +64,18 @@ def read_html(original: Original) -> Document:
 class Page:
     """The tokens in runs: each run of text and inline elements is a segment, as is each attribute's text."""
 
-    def __init__(self, text: str, original: Original, first_line: int | None = None) -> None:
+    def __init__(
+        self, text: str, original: Original, first_line: int | None = None, is_xml: bool = False
+    ) -> None:
         """`first_line` is given for a block of HTML within another format."""
+        self._is_xml = is_xml
         self.tokens = list(tokenize(text))
         self._first_line = first_line or 1
         if any(token.kind == "start" and language_of(token) for token in self.tokens):
             self._mark_foreign(original, is_whole_file=first_line is None)
         self._attributes: list[tuple[Token, str, Segment]] = []
         self._parts: list[tuple[list[Token], Segment | None]] = []
-        self._spells_out_spaces = "&nbsp;" in text
+        self._spells_out_spaces = "&nbsp;" in text and not is_xml  # There only a DTD gives it a meaning.
         self._read()
         self.segments = [segment for _, segment in self._parts if segment]
         self.segments += [segment for _, _, segment in self._attributes]
@@ -102,7 +108,7 @@ class Page:
         tokens = [token for token, _ in run]
         words = next((token for token in tokens if token.kind == "text" and token.raw.strip()), None)
         if words:
-            nodes = marks.nest((item for pair in run for item in _items(*pair)), pair_tags)
+            nodes = marks.nest((item for pair in run for item in _items(*pair, self._is_xml)), pair_tags)
             nodes = _apart(_controls_apart(marks.with_citations(nodes, is_raised)))
             self._parts.append((tokens, Segment(nodes, self._where(words))))
         elif tokens:
@@ -138,14 +144,27 @@ def collapse_space(text: str) -> str:
     return _SPACE.sub(" ", text)
 
 
-def _items(token: Token, translates: bool) -> Iterator[Node | Edge]:
+def _items(token: Token, translates: bool, is_xml: bool) -> Iterator[Node | Edge]:
     if token.kind != "text":
         yield inline_item(token)
     elif not translates:
         yield Atom(token, unescape(token.raw))
     else:
         for index, chunk in enumerate(_TEMPLATE_CODE.split(token.raw)):
-            yield from [Atom(chunk, chunk)] if index % 2 else _wrapped_text(chunk)
+            if index % 2:
+                yield Atom(chunk, chunk)
+            else:
+                yield from _with_entities(chunk) if is_xml else _wrapped_text(chunk)
+
+
+def _with_entities(raw: str) -> Iterator[Node]:
+    """One that the page declares for itself is not resolved, and stays as it is spelled."""
+    position = 0
+    for entity in _ENTITY.finditer(raw):
+        if entity[0][1:] not in html5:
+            yield from (*_wrapped_text(raw[position : entity.start()]), Atom(entity[0], entity[0][1:-1]))
+            position = entity.end()
+    yield from _wrapped_text(raw[position:])
 
 
 def _wrapped_text(raw: str) -> Iterator[Node]:
@@ -172,8 +191,8 @@ def pair_tags(opening: Edge, children: list[Node], closing: Edge) -> Node:
     token = opening.markup
     tag = Tag((token, closing.markup), children, token.name in STYLES and "id" not in token.attributes())
     if token.name in PICTURES or is_icon(token):
-        return Atom(tag, is_word=token.name == "math")
-    if token.name in ANNOTATIONS:
+        return Atom(tag, is_word=token.name.endswith("math"))
+    if token.name in ANNOTATIONS or is_marker(token, marks.own_text(children)):
         return Point(tag)
     atoms = [leaf for leaf in marks.leaves(children) if isinstance(leaf, Atom)]
     if token.name == "sup" and regex.fullmatch(r"\[\w{1,4}\]|[*†‡]+", marks.own_text(children).strip()):

@@ -15,6 +15,7 @@ from dragoman.text.marks import name_set
 
 VOID = name_set("area base br col embed frame hr img input link meta param source track wbr")
 _RAW_TEXT = name_set("script style textarea title xmp iframe noembed noframes")
+_SELF_CLOSING = tuple(f"{last}/>" for last in "\"' \t\r\n")
 
 # As in browsers, markup that is never closed runs to the end. So no character is read twice.
 _MARKUP = regex.compile(
@@ -42,7 +43,7 @@ class Token:
 
     @property
     def is_empty_element(self) -> bool:
-        return self.name in VOID or self.raw.endswith(('"/>', "'/>", " />", f"<{self.name}/>"))
+        return self.name in VOID or self.raw.endswith((*_SELF_CLOSING, f"<{self.name}/>"))
 
     def attributes(self) -> Mapping[str, str]:
         return _attributes(self.raw, 1 + len(self.name))

@@ -4,10 +4,10 @@ import re
 
 from dragoman.corpus.formats.po import STORED_PLURAL
 from dragoman.documents.document import Document, Original
+from dragoman.documents.formats.messages import Message, placeholders
 from dragoman.documents.formats.po.comments import comment_on
-from dragoman.documents.formats.po.messages import Message, placeholders
 from dragoman.documents.formats.textfile import TextFile, split_lines
-from dragoman.documents.provenance import is_exact
+from dragoman.documents.provenance import is_approved
 from dragoman.text import languages
 from dragoman.text.po import Entry, MalformedPo, declared_charset, plural_forms, read_entries
 
@@ -47,7 +47,7 @@ def _fill(entry: Entry, messages: dict[str, Message], original: Original) -> Non
     segments = [message.segment for message in messages.values()]
     for keyword, message in messages.items():
         entry.set(keyword, message.write(original))
-    if not all(map(is_exact, segments)):
+    if not all(map(is_approved, segments)):
         entry.add_flag("fuzzy")
     comment_on(entry, segments)
 
@@ -79,7 +79,7 @@ def _is_complete(entry: Entry) -> bool:
 def _blanks(entry: Entry, forms: list[list[int]]) -> dict[str, Message]:
     """The empty translations of an entry, each with the message that it translates."""
     if "msgid_plural" not in entry.values:
-        return {"msgstr": Message(entry.values["msgid"], entry)}
+        return {"msgstr": _message(entry.values["msgid"], entry)}
     if not any(entry.translations.values()):
         entry.set_form_count(len(forms))
     return {
@@ -89,14 +89,18 @@ def _blanks(entry: Entry, forms: list[list[int]]) -> dict[str, Message]:
     }
 
 
+def _message(text: str, entry: Entry, count: int | None = None) -> Message:
+    return Message(text, f"line {entry.line}", entry.flags, entry.values.get("msgctxt", ""), count)
+
+
 def _plural_message(entry: Entry, numbers: list[int], form_count: int) -> Message:
     """The model sees a number that takes this form: Russian has one word for 2 files and another for 5."""
     singular, plural = entry.values["msgid"], entry.values["msgid_plural"]
     others = [number for number in numbers if number > 1]
     # "One file" will not do for a form that also serves 21.
     if 1 in numbers and form_count > 1 and (not others or placeholders(singular) == placeholders(plural)):
-        return Message(singular, entry, count=1)
-    message = Message(plural, entry, count=min(others or numbers, default=None))
+        return _message(singular, entry, count=1)
+    message = _message(plural, entry, count=min(others or numbers, default=None))
     # A memory holds two forms of a plural, and the second is not the right one for each of several.
     if numbers and STORED_PLURAL not in numbers:
         message.segment.message, message.segment.is_doubtful = "", True

@@ -1,6 +1,6 @@
 """A program's message as marked text, and back as a format string that still works."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import regex
@@ -9,12 +9,22 @@ from dragoman.documents.document import Original, Segment
 from dragoman.text import marks
 from dragoman.text.icu import find_choices
 from dragoman.text.marks import Atom, Node
-from dragoman.text.placeholders import IN_MESSAGE, IN_PRINTF_MESSAGE, LISP, NAMED, is_count, is_positional
-from dragoman.text.po import Entry
+from dragoman.text.placeholders import (
+    IN_CATALOGUE,
+    IN_MESSAGE,
+    IN_PRINTF_MESSAGE,
+    LISP,
+    NAMED,
+    is_count,
+    is_positional,
+)
 
 _NUMBERED_PRINTF = frozenset(
     f"{name}-format" for name in ["c", "objc", "php", "awk", "perl", "java-printf", "javascript", "tcl"]
 )
+
+
+_UNTRANSLATABLE = regex.compile(r"</?xliff:g\b[^>]*>")  # Android's wrapping around a placeholder.
 
 
 @dataclass(frozen=True)
@@ -32,8 +42,18 @@ _BRACES = _Dialect(r".*brace-|csharp-|rust-|c\+\+-", IN_MESSAGE, "{}")
 _JAVA = _Dialect(r"java-format", r"'[{}][^']*+'|" + IN_MESSAGE, "'")
 _LISP = _Dialect(r"lisp-|scheme-", LISP, "~")
 _OTHER = _Dialect(r"qt-|kde-|sh-|icu-", f"{NAMED}|{IN_MESSAGE}")
+_CATALOGUE = _Dialect(r"catalogue-", IN_CATALOGUE)  # JSON and its kin do not say which library reads them.
+_SPRINTF = _Dialect(r"sprintf-", IN_MESSAGE)
 _PRINTF = _Dialect(r"", IN_PRINTF_MESSAGE, "%")
-_DIALECTS = (_BRACES, _JAVA, _LISP, _OTHER, _PRINTF)  # A flag names the first that it matches.
+_DIALECTS = (
+    _BRACES,
+    _JAVA,
+    _LISP,
+    _OTHER,
+    _CATALOGUE,
+    _SPRINTF,
+    _PRINTF,
+)  # A flag names the first it matches.
 
 
 @dataclass(frozen=True)
@@ -48,24 +68,22 @@ def placeholders(text: str) -> list[str]:
 
 
 class Message:
-    def __init__(self, text: str, entry: Entry, count: int | None = None) -> None:
-        """The model sees `count` in place of the placeholder that plainly shows it, if there is one."""
+    def __init__(
+        self, text: str, where: str, flags: Iterable[str], context: str, count: int | None = None
+    ) -> None:
+        """`flags` are gettext's. The model sees `count` in place of a placeholder that plainly shows it."""
         self.text = text
         counters = [chunk for chunk in placeholders(text) if is_count(chunk)]
         is_plain = count is not None and len(counters) == 1 and not regex.search(rf"(?<!\S){count}\b", text)
         self._stand_ins = {counters[0]: str(count)} if is_plain else {}
-        formats = {flag for flag in entry.flags if flag.endswith("-format") and not flag.startswith("no-")}
+        formats = {flag for flag in flags if flag.endswith("-format") and not flag.startswith("no-")}
         named = {next(one for one in _DIALECTS if regex.match(one.flags, flag)) for flag in formats}
         self._dialects = [one for one in reversed(_DIALECTS) if one in named] or [_OTHER]
+        self._dialects.sort(key=lambda one: one is not _CATALOGUE)  # Its patterns hold those of the others.
         self._doubled = "".join(dialect.doubled for dialect in self._dialects)
         self._can_number = not formats.isdisjoint(_NUMBERED_PRINTF)
         self._ordered: list[_Placeholder] = []
-        self.segment = Segment(
-            list(self._nodes(text)),
-            f"line {entry.line}",
-            context=entry.values.get("msgctxt", ""),
-            message=text,
-        )
+        self.segment = Segment(list(self._nodes(text)), where, context=context, message=text)
 
     def _nodes(self, text: str) -> Iterator[Node]:
         """Tags, access keys and the like are left in the text: the translator reads them in any string."""
@@ -81,11 +99,12 @@ class Message:
             elif part in literals:
                 yield part[0]
             else:
-                yield Atom(self._placeholder(part), self._stand_ins.get(part, part))
+                shown = _UNTRANSLATABLE.sub("", part)
+                yield Atom(self._placeholder(part), self._stand_ins.get(shown, shown))
 
     def _placeholder(self, text: str) -> _Placeholder:
         is_named = _PRINTF not in self._dialects and len(text) > len("%ld") and regex.fullmatch(NAMED, text)
-        if is_named or not is_positional(text):
+        if is_named or text.startswith("%#@") or not is_positional(text):
             return _Placeholder(text, None)
         self._ordered.append(_Placeholder(text, len(self._ordered)))
         return self._ordered[-1]

@@ -1,0 +1,36 @@
+"""Apple's .strings."""
+
+import re
+
+from dragoman.catalogues.entries import Entry, Malformed, Value
+from dragoman.catalogues.escapes import unescaped
+
+_GAP = r"(?:\s++|//[^\n]*+|/\*.*?\*/)*+"
+_STRING = r'(?:"(?:[^"\\]++|\\.)*+"|[\w.$:/-]++)'
+_ENTRY = re.compile(
+    rf"{_GAP} (?: (?P<key>{_STRING}) {_GAP} (?: = {_GAP} (?P<value>{_STRING}) {_GAP} )? ; | (?P<end>\Z) )?",
+    re.VERBOSE | re.DOTALL,
+)
+_SPELLINGS = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
+
+
+def parse(text: str) -> Entry:
+    entries, place = [], 0
+    while (found := _ENTRY.match(text, place)) and found["end"] is None:
+        if not found["key"]:
+            raise Malformed(text, found.end(), 'this is not of the form "key" = "value";')
+        key, place = _read(found["key"]), found.end()
+        if found["value"]:
+            value = Value(found.span("value"), _read(found["value"]), _spell)
+        else:  # A key alone is its own value.
+            value = Value((found.end("key"), found.end("key")), key, lambda new: f" = {_spell(new)}")
+        entries.append(Entry(key, (found.start("key"), place), value))
+    return Entry("", (0, len(text)), children=entries)
+
+
+def _read(written: str) -> str:
+    return unescaped(written[1:-1]) if written.startswith('"') else written
+
+
+def _spell(text: str) -> str:
+    return f'"{text.translate(_SPELLINGS)}"'

@@ -1,0 +1,69 @@
+"""Which files of a folder are there to be translated."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from dragoman.documents.formats.registry import FORMATS, SHARED_SUFFIXES, SUFFIXES, opening_of
+from dragoman.errors import DragomanError, cannot_read
+
+MAX_FILES = 200_000
+_TOOLS_FOLDERS = ("node_modules", "__pycache__", "__MACOSX")
+# These have the suffix of a catalogue or a text, and would stop working if they were translated.
+_SETTINGS = re.compile(
+    r"(package(-lock)?|composer|manifest|[tj]sconfig(\..+)?|.+\.(config|schema))\.json"
+    r"|((docker-)?compose(\..+)?|mkdocs|_config|pubspec|pnpm-lock|l10n|crowdin|config)\.ya?ml"
+    r"|(gradle(-wrapper)?|local|log4j2?|application(-.+)?)\.properties|(requirements.*|cmakelists|robots)\.txt",
+    re.IGNORECASE,
+)
+
+
+def files_in(folder: Path, without: Path) -> list[Path]:
+    """All but the hidden ones. `without` is the output, which may lie inside, as docs/fr does in docs."""
+    found = []
+    for path in _walk(folder, without.resolve()):
+        found.append(path)
+        if len(found) > MAX_FILES:
+            raise DragomanError(f"{folder} holds more than {MAX_FILES:,} files.", "Name a part of it.")
+    return found
+
+
+def _walk(folder: Path, without: Path) -> Iterator[Path]:
+    """A folder that cannot be listed comes as a file, so that it is reported as unreadable."""
+    errors: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=errors.append):
+        inner = (name for name in folders if not name.startswith(".") and name not in _TOOLS_FOLDERS)
+        folders[:] = sorted(name for name in inner if Path(parent, name).resolve() != without)
+        yield from (Path(parent, name) for name in folders if Path(parent, name).is_symlink())
+        yield from (Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$")))
+    yield from (Path(error.filename) for error in errors)
+
+
+def reason_to_skip(path: Path, format: str | None) -> str:
+    """Empty for a document. With a format named, every file is one."""
+    suffix = path.suffix.lower()
+    if path.is_dir():
+        return "a link to a folder" if path.is_symlink() else ""
+    if path.exists() and not path.is_file():
+        return "not a document"
+    if format:
+        return ""
+    if _SETTINGS.fullmatch(path.name):
+        return "a program's settings"
+    if suffix == ".pdf":
+        return "a PDF: translate the document that it was made from"
+    if suffix in (".doc", ".ppt", ".xls", ".rtf"):
+        return "an old Office format: save it as DOCX, PPTX or XLSX"
+    is_document = suffix in SUFFIXES or (
+        suffix in SHARED_SUFFIXES and _opens_as(path, SHARED_SUFFIXES[suffix])
+    )
+    return "" if is_document else "not a document"
+
+
+def _opens_as(path: Path, format: str) -> bool:
+    try:
+        with path.open("rb") as file:
+            return re.match(FORMATS[format].opening or "", opening_of(file.read(8192))) is not None
+    except OSError as error:
+        raise cannot_read(path, error) from error

@@ -1,0 +1,41 @@
+"""What became of each file of a folder."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dragoman.documents.provenance import Unsure
+
+_MOST_NAMED = 5
+
+
+@dataclass
+class FolderReport:
+    """Each path is that of a source file."""
+
+    translated: list[Path] = field(default_factory=list)
+    unchanged: list[Path] = field(default_factory=list)
+    skipped: dict[Path, str] = field(default_factory=dict)
+    """With the reason."""
+    failed: dict[Path, str] = field(default_factory=dict)
+    flagged: dict[Path, list[str]] = field(default_factory=dict)
+    """With the warnings."""
+    least_certain: list[Unsure] = field(default_factory=list)
+
+    def summary(self) -> str:
+        count = len(self.translated)
+        lines = [f"Translated {count:,} file{'s' * (count != 1)}."]
+        if self.unchanged:
+            lines.append(f"Up to date: {len(self.unchanged):,}.")
+        for reason in Counter(self.skipped.values()):
+            lines.append(
+                _line(f"Skipped, as {reason}", [at for at, why in self.skipped.items() if why == reason])
+            )
+        for label, paths in (("Flagged with warnings", self.flagged), ("Failed", self.failed)):
+            lines += [_line(label, list(paths))] if paths else []
+        return "\n".join(lines)
+
+
+def _line(label: str, paths: list[Path]) -> str:
+    names = ", ".join(map(str, paths[:_MOST_NAMED])) + ", …" * (len(paths) > _MOST_NAMED)
+    return f"{label}: {len(paths):,} ({names})."

@@ -1,0 +1,1 @@
+"""OpenDocument: the texts, presentations and spreadsheets of LibreOffice."""
