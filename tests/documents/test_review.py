@@ -50,7 +50,8 @@ def test_unedited_drafts_give_what_a_direct_translation_does(export, tmp_path, n
 
 def test_the_command_writes_codes_and_takes_edits_back_with_no_model(cli, tmp_path, monkeypatch):
     (source := tmp_path / "a.html").write_text(PAGE)
-    assert cli("translate", "-i", source, "-o", review := tmp_path / "a.xlf").status == 0
+    review = tmp_path / "a.xlf"
+    assert cli("translate", "-i", source, "-o", review).status == 0
     text = review.read_text()
     assert '<source>The <g id="1">red</g> car is <g id="2">very fast</g>.</source>' in text
     assert '<source>Run <x id="1" equiv-text="make"/> now.</source>' in text

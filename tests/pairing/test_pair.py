@@ -29,7 +29,9 @@ LETTER = [
     ),
     ("We will replace it immediately.", "Nous la remplacerons immédiatement."),
 ]
-ONLY_FRENCH = "Nos bureaux resteront fermés pendant tout l'été, comme chaque année depuis 1987, pour les congés du personnel."
+ONLY_FRENCH = (
+    "Nos bureaux resteront fermés pendant tout l'été, comme chaque année depuis 1987, pour les congés."
+)
 ENGLISH, FRENCH = (list(side) for side in zip(*LETTER, strict=True))
 FRENCH.insert(6, ONLY_FRENCH)
 

@@ -62,7 +62,8 @@ def test_the_model_sees_only_messages_without_their_escapes(name, expected):
 
 def test_escapes_comments_and_keys_stay():
     assert translated(Shouting(), STRINGS, "a.strings") == (
-        '/* The first screen */\n"title" = "SAY \\"YES\\" TO %@";\n// A list\n"count" = "%d FILES\\nARE HERE";\n'
+        '/* The first screen */\n"title" = "SAY \\"YES\\" TO %@";\n'
+        '// A list\n"count" = "%d FILES\\nARE HERE";\n'
     )
     assert translated(Shouting(), PROPERTIES, "a.properties").splitlines() == [
         "# The caf\\u00e9's texts",
@@ -130,7 +131,8 @@ def test_a_careless_model_cannot_break_the_syntax_or_lose_a_placeholder(seed):
             "a.json",
             '{\n  "a": "One",\n  "g": {\n    "b": "Two",\n    "c": "Three"\n  },\n  "d": "Four"\n}\n',
             '{\n\t"old": "Vieux",\n\t"g": {\n\t\t"c": "Trois"\n\t},\n\t"d": ""\n}\n',
-            '{\n\t"a": "ONE",\n\t"old": "Vieux",\n\t"g": {\n\t\t"b": "TWO",\n\t\t"c": "Trois"\n\t},\n\t"d": "FOUR"\n}\n',
+            '{\n\t"a": "ONE",\n\t"old": "Vieux",\n'
+            '\t"g": {\n\t\t"b": "TWO",\n\t\t"c": "Trois"\n\t},\n\t"d": "FOUR"\n}\n',
         ),
         (
             "a.yml",
@@ -182,7 +184,8 @@ def test_a_malformed_catalogue_is_refused_by_its_line(name, text, cause):
 
 
 def test_tags_aliases_and_entities_are_never_resolved(tmp_path):
-    source = f"a: &x Yes\nb: *x\nc: !!python/object/apply:os.mkdir ['{tmp_path}/made']\nd: !include Other\ne: Sir\n"
+    source = f"a: &x Yes\nb: *x\nc: !!python/object/apply:os.mkdir ['{tmp_path}/made']\n"
+    source += "d: !include Other\ne: Sir\n"
     assert translated(Shouting(), source, "a.yml") == source.replace("Sir", "SIR")
     assert not (tmp_path / "made").exists()
     (tmp_path / "secret").write_text("hidden")

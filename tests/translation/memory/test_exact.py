@@ -37,7 +37,8 @@ def test_a_stored_translation_is_used_only_if_it_has_the_kept_spans(memory):
     translator = scripted()
     result = one(translator, Passage("Open make.", ((5, 9),)), memory=memory)
     assert (result.translation, result.kept) == ("Lancez make.", ((7, 11),))
-    assert one(translator, Passage("Open ls.", ((5, 7),)), memory=memory).translation == "Ouvrez ls."
+    result = one(translator, Passage("Open ls.", ((5, 7),)), memory=memory)
+    assert (result.translation[slice(*result.kept[0])], result.from_memory) == ("ls", False)
 
 
 def test_a_memory_is_read_once_and_an_empty_one_is_refused(memory):

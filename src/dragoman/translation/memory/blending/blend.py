@@ -18,7 +18,7 @@ from dragoman.translation.memory.blending.writing import doubts_of, links_of, wr
 from dragoman.translation.memory.statistics import Phrasing
 from dragoman.translation.memory.words import shown_similarity
 from dragoman.translation.results import Match
-from dragoman.translation.sentence import Rendering
+from dragoman.translation.sentence import Fault, Rendering
 
 CLOSE = 0.5  # From this similarity on, a match is patched, and is reported even if no word of it is taken.
 _MOST_PATCHED, _MOST_CHECKED, _MOST_REPORTED = 2, 12, 3
@@ -73,10 +73,15 @@ class Blend:
             if (places := self._checker.places(text, tokens)) is not None:
                 links, doubts = links_of(tokens, spans, draft), doubts_of(tokens, spans, draft)
                 blended = replace(draft.rendering, text=text, places=places, links=links, doubts=doubts)
+                blended = replace(blended, faults=(*blended.faults, *self._omissions(tokens)))
                 return Proposal(
                     replace(blended, matches=self._matches(tokens)), self._seams(tokens, spans), row.score
                 )
         return Proposal(replace(draft.rendering, matches=self._matches([])), [], -inf)
+
+    def _omissions(self, tokens: Sequence[Token]) -> list[Fault]:
+        words = ", ".join(f"“{self._draft.source[at].text}”" for at in self._checker.unsaid(tokens))
+        return [Fault("omission", f"The memory's wording may not say {words}. Check it.")] if words else []
 
     def _seams(self, tokens: Sequence[Token], spans: Sequence[Span]) -> list[Seam]:
         ids = (0, *(token.id for token in tokens))

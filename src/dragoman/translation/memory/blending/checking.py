@@ -12,7 +12,7 @@ from dragoman.text.rewriting import OBJECT, Span, overlap
 from dragoman.translation.memory.blending.comparing import Neighbour
 from dragoman.translation.memory.blending.wordings import Draft, Token
 from dragoman.translation.memory.numbers import digits
-from dragoman.translation.memory.words import Word
+from dragoman.translation.memory.words import NUMBER, Word
 from dragoman.translation.sentence import TERM
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+|[ \u00a0\u202f]\d{3}(?!\d))*")
@@ -25,9 +25,21 @@ class Checker:
         self._draft, self._languages = draft, (direction.source, direction.target)
         self._source, self._text = draft.sentence.revealed, draft.rendering.text
         self._numbers = _numbers(self._source), _numbers(self._text)
+        # A translator may leave out a cross-reference, and then so may the blend for the number in its place.
+        stored = matches[0].entry
+        self._implied = (_numbers(stored.source) - _numbers(stored.target) - self._numbers[0]).total()
         known = {word.form.casefold() for match in matches for word in match.source}
         copied = {word.text for word in draft.source} & {token.word.text for token in draft.wording.tokens}
         self._new_names = [one for one in copied if one != one.lower() and one.casefold() not in known]
+        nearest = {word.key for word in matches[0].source}
+        said = {
+            source for token in draft.wording.tokens if token.word.has_substance for source in token.sources
+        }
+        self._new_words = {
+            at for at in said if draft.source[at].has_substance and draft.source[at].key not in nearest
+        }
+        # A number may be in words in the source.
+        self._counting = {at for one in draft.wording.tokens if one.word.key == NUMBER for at in one.sources}
         self._pairs = _pairs([token.word for token in draft.wording.tokens]) | _pairs(matches[0].target)
 
     def places(self, text: str, tokens: Sequence[Token]) -> tuple[Span | None, ...] | None:
@@ -38,9 +50,14 @@ class Checker:
             and _placeholders(text) == _placeholders(self._text)
             and _unpaired(text) in (_unpaired(self._text), _unpaired(self._source), _unpaired(""))
             and self._has_its_negation(text)
+            and self._counting.isdisjoint(self.unsaid(tokens))
             and not self._stutters([token.word for token in tokens])
         )
         return self._placeables(text) if is_sound else None
+
+    def unsaid(self, tokens: Sequence[Token]) -> list[int]:
+        """The source words that the nearest match lacks, and that the draft says but these do not."""
+        return sorted(self._new_words.difference(*(token.sources for token in tokens)))
 
     def _stutters(self, words: list[Word]) -> bool:
         """Two wordings may each have a stretch under different source words, and then it comes twice."""
@@ -48,7 +65,8 @@ class Checker:
 
     def _has_its_numbers(self, text: str) -> bool:
         source, draft = self._numbers
-        return source & draft <= _numbers(text) <= source | draft
+        found = _numbers(text)
+        return ((source & draft) - found).total() <= self._implied and found <= source | draft
 
     def _has_its_negation(self, text: str) -> bool:
         change = negation_change(self._source, text, self._languages)

@@ -107,6 +107,7 @@ class Comparer:
         stale = dict(self._foreign(same, match)) | stale
         stale = dict(self._near_unlinked_changes(same, said, match)) | stale
         stale = dict(self._beside(stale, said, match.target)) | stale
+        stale = dict(_hyphenated(stale, match.target)) | stale
         last, ends = len(match.source) - 1, (match.source[-1], self._source[-1])
         has_new_end = same.get(last) != len(self._source) - 1 and any(word.is_stop for word in ends)
         if has_new_end and match.target[-1].is_stop:
@@ -154,6 +155,19 @@ class Comparer:
                 if abs(at - start) <= _FARTHEST_PART and self._is_unvouched(target[at]):
                     yield from ((place, stale[start]) for place in range(start, at + way, way))
                 at += way
+
+
+def _hyphenated(stale: _Stale, target: list[Word]) -> Iterator[tuple[int, int]]:
+    """A compound goes whole: "quatre-vingt-dix"."""
+    for start, way in product(stale, (-1, 1)):
+        at = start + way
+        while (
+            0 <= at + way < len(target)
+            and target[at].form == "-"
+            and not target[at].before + target[at].after
+        ):
+            yield from ((at, stale[start]), (at + way, stale[start]))
+            at += 2 * way
 
 
 def _compared(word: Word) -> str:

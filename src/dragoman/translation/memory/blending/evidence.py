@@ -15,6 +15,7 @@ Run = tuple[int, ...]  # The ids of its words. A 0 stands before a sentence, and
 WEIGHTS = [list(column) for column in zip(*CLUES.values(), strict=True)]
 SEAM = 3  # Words.
 _ESTABLISHED = log(2.5)  # A run that the memory has three times is no slip of the pen.
+_NEAR = 0.7
 _SHARPNESS = 5.0  # A match's vote grows by e to this power from no similarity to full.
 
 
@@ -51,6 +52,7 @@ class Evidence(dict[Run, float]):
         self._little = {token.id for one in (draft, *matches) for token in one.tokens if token.word.is_little}
         drafted = pairwise(draft.tokens)
         self._after_little = {two.id for one, two in drafted if one.word.is_little and two.word.has_substance}
+        self._nearest = {run for one in (matches[0], *patches[:2]) for run, _ in _runs(one)}
         self._best = max(match.similarity for match in matches)
         holders = [
             [(one.similarity, context) for one in matches if (context := one.context[source]) is not None]
@@ -77,6 +79,10 @@ class Evidence(dict[Run, float]):
     def __missing__(self, run: Run) -> float:
         self[run] = odds = sum(map(mul, self.clues(run), WEIGHTS[len(run) - 1]))
         return odds
+
+    def straying(self, run: Run) -> float:
+        """From 0 to 1, for a run that leaves the nearest match and its patches: more, the nearer that is."""
+        return max(0.0, self._best - _NEAR) / (1 - _NEAR) * (run not in self._nearest)
 
     def is_new(self, run: Run) -> bool:
         """Of a run that has been weighed: whether neither the draft nor the memory has it."""

@@ -7,7 +7,13 @@ from typing import NamedTuple
 
 from dragoman.translation.memory.blending.evidence import SEAM, Evidence, Run
 from dragoman.translation.memory.blending.phrases import Phrase
-from dragoman.translation.memory.blending.weights import AT_A_SEAM, PHRASE_SCORES, STRANDED, WORD_SCORES
+from dragoman.translation.memory.blending.weights import (
+    ASTRAY,
+    AT_A_SEAM,
+    PHRASE_SCORES,
+    STRANDED,
+    WORD_SCORES,
+)
 from dragoman.translation.memory.statistics import ORDER
 
 _BEAM, _MARGIN = 5, 5.0  # The rows that go on from a source word, and how far one may be behind the best.
@@ -31,13 +37,15 @@ class Gains(dict[Run, float]):
         self.evidence, self._weights = evidence, list(WORD_SCORES.values())
 
     def __missing__(self, run: Run) -> float:
-        self[run] = gain = sum(map(mul, self.parts(run), self._weights)) + self.clumsiness(run)
+        self[run] = gain = sum(map(mul, self.parts(run), self._weights)) + self._penalty(run)
         return gain
 
-    def clumsiness(self, run: Run) -> float:
-        if self.evidence.has_wrong_article(run[-2:]):
+    def _penalty(self, run: Run) -> float:
+        evidence, pair = self.evidence, run[-2:]
+        if evidence.has_wrong_article(pair):
             return -inf
-        return STRANDED * self.evidence.is_stranded(run[-2:]) + AT_A_SEAM * self.evidence.is_seam(run[-SEAM:])
+        clumsiness = STRANDED * evidence.is_stranded(pair) + AT_A_SEAM * evidence.is_seam(run[-SEAM:])
+        return clumsiness + ASTRAY * evidence.straying(pair)
 
     def parts(self, run: Run) -> list[float]:
         """In the order of `WORD_SCORES`. A sentence's first runs are short, and stand for longer ones too."""
