@@ -3,7 +3,9 @@ from urllib.parse import unquote
 
 import pytest
 
+from tests.documents.catalogue_files import CATALOGUES
 from tests.documents.fakes import translate_bytes
+from tests.documents.office_files import deck, orders, workbook
 from tests.documents.word_files import docx, paragraph, run
 from tests.server.serving import EN_FR, catalog_of, error_of, eventually, serving
 
@@ -14,7 +16,9 @@ SAMPLES = {
     ".po": b'#, c-format\nmsgid "One file"\nmsgid_plural "The %d files"\nmsgstr[0] ""\nmsgstr[1] ""\n',
     ".xlf": b'<xliff><file><trans-unit><source>The <g id="1">car</g></source></trans-unit></file></xliff>',
     ".docx": docx(paragraph(run("The "), run("red", "b"), run(" car is here."))),
-}
+    ".pptx": deck(),
+    ".xlsx": workbook(orders),
+} | {f".{name.partition('.')[2]}": text.replace("wait", "go").encode() for name, text in CATALOGUES.items()}
 
 
 def upload(client, name, data, **fields):
@@ -89,7 +93,7 @@ def test_a_name_is_only_a_suggestion_for_saving(client, name, saved):
 @pytest.mark.parametrize(
     ("name", "data", "fields", "message"),
     [
-        ("a.odt", b"PK", {}, "The formats are .txt"),
+        ("a.exe", b"PK", {}, "The formats are .txt"),
         ("a.txt", b"%PDF-1.4", {}, "it is a PDF"),
         ("a.docx", b"PK\x03\x04 broken", {}, "Cannot translate the .docx file"),
         ("a.xlf", b"<xliff><file>", {}, "the .xlf file"),

@@ -5,7 +5,7 @@ import re
 from dragoman.catalogues.entries import Entry, Malformed, Value
 from dragoman.catalogues.escapes import unescaped
 
-_GAP = r"(?:\s++|//[^\n]*+|/\*.*?\*/)*+"
+_GAP = r"(?:\s++|//[^\r\n]*+|/\*.*?\*/)*+"
 _STRING = r'(?:"(?:[^"\\]++|\\.)*+"|[\w.$:/-]++)'
 _ENTRY = re.compile(
     rf"{_GAP} (?: (?P<key>{_STRING}) {_GAP} (?: = {_GAP} (?P<value>{_STRING}) {_GAP} )? ; | (?P<end>\Z) )?",

@@ -6,7 +6,7 @@ from functools import partial
 
 from dragoman.catalogues.entries import MAX_DEPTH, Entry, Malformed, Value, too_deep
 
-_GAP = re.compile(r"(?:\s++|//[^\n]*+|/\*.*?\*/)*+", re.DOTALL)
+_GAP = re.compile(r"(?:\s++|//[^\r\n]*+|/\*.*?\*/)*+", re.DOTALL)
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 _LITERAL = re.compile(r"true|false|null|-?\d++(?:\.\d++)?(?:[eE][-+]?\d++)?")
 _ESCAPED_LETTER = re.compile(r"(?<!\\)\\u(?!00[0-7]|202[89])")

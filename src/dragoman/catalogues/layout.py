@@ -11,14 +11,14 @@ _COMMENT_BESIDE = re.compile(r"(?:[ \t]*+(?:(?:\#|//)[^\r\n]*+|/\*[^\n]*?\*/|<!-
 
 def margin(text: str, place: int) -> str | None:
     """The indentation before this place, or None if its line has more before it."""
-    before = text[max(0, place - _DEEPEST_MARGIN) : place].rpartition("\n")[2]
+    before = text[max(0, place - _DEEPEST_MARGIN) : place].replace("\r", "\n").rpartition("\n")[2]
     if re.fullmatch(r"[ \t]*+(?:- ++)*+", before):  # In YAML, a list's dash counts as indentation.
         return before.replace("-", " ")
     return None
 
 
 def line_end(text: str) -> str:
-    return "\r\n" if text[text.find("\n") - 1 :][:2] == "\r\n" else "\n"
+    return found[0] if (found := re.search("\r\n?|\n", text)) else "\n"
 
 
 def new_line(text: str, place: int) -> str:

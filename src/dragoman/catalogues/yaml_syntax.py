@@ -9,6 +9,7 @@ from functools import partial
 import yaml
 
 from dragoman.catalogues.entries import MAX_DEPTH, Entry, Malformed, Value, too_deep
+from dragoman.catalogues.layout import line_end
 
 _RESOLVER = yaml.resolver.Resolver()
 _STRING_TAGS = (None, "!", "tag:yaml.org,2002:str")
@@ -109,7 +110,7 @@ def _in_double_quotes(text: str) -> str:
 
 def _as_block(before: str, text: str) -> str:
     """Under the same header, at the same indentation, and if it was folded, at about the same width."""
-    header, *lines = re.split(r"\r?\n", before)
+    header, *lines = re.split(r"\r\n?|\n", before)
     margins = [len(line) - len(line.lstrip(" ")) for line in lines if line.strip()]
     is_folded, new = header.startswith(">"), text.split("\n")
     is_indented = any(line[:1].isspace() for line in (new if is_folded else new[:1]))
@@ -119,5 +120,4 @@ def _as_block(before: str, text: str) -> str:
         width = max(_NARROWEST_FOLD, *(len(line) - min(margins) for line in lines))
         fold = partial(textwrap.wrap, width=width, break_long_words=False, break_on_hyphens=False)
         new = [part for line in new for part in (*fold(line), "")][:-1]
-    line_end = "\r\n" if "\r\n" in before else "\n"
-    return line_end.join([header, *(line and " " * min(margins) + line for line in new)])
+    return line_end(before).join([header, *(line and " " * min(margins) + line for line in new)])

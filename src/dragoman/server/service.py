@@ -50,7 +50,10 @@ class Service:
     async def translate_file(self, fields: FileFields, folder_url: str) -> Answer:
         stem, suffix = _stem_and_suffix(fields.file.name)
         original = Original(
-            fields.file.data, f"the {suffix} file" if suffix else "the file", suffix, fields.encoding
+            fields.file.data,
+            f"the {suffix} file" if suffix else "the file",
+            ALL_SUFFIXES.get(suffix),
+            fields.encoding,
         )
         answer: Answer = {}
         if (source := fields.source) == AUTO:

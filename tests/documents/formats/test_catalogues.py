@@ -60,6 +60,16 @@ def test_the_model_sees_only_messages_without_their_escapes(name, expected):
     assert translator.seen == expected
 
 
+@pytest.mark.parametrize("name", CATALOGUES)
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_other_line_ends_give_the_same_translation(name, line_end):
+    usual, other = (
+        translated(Shouting(target_language="pl"), CATALOGUES[name].replace("\n", end), name)
+        for end in ("\n", line_end)
+    )
+    assert other == usual.replace("\n", line_end)
+
+
 def test_escapes_comments_and_keys_stay():
     assert translated(Shouting(), STRINGS, "a.strings") == (
         '/* The first screen */\n"title" = "SAY \\"YES\\" TO %@";\n'

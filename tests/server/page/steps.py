@@ -14,6 +14,18 @@ _HOLD_ANSWER = """(route) => {
     return { ok: true, json: async () => answer };
   };
 }"""
+# Keeps the name and the address of the next link that is followed, be it in the page or not.
+_CATCH_LINK = """() => {
+  const keep = (link) => (window.followed = [link.download, link.href]);
+  HTMLAnchorElement.prototype.click = function () { keep(this); };
+  addEventListener("click", (event) => {
+    if (event.target.download) keep(event.target), event.preventDefault();
+  });
+}"""
+_KEEP_BLOBS = """window.blobs = {};
+const addressOf = URL.createObjectURL;
+URL.createObjectURL = (blob) => { const address = addressOf(blob); blobs[address] = blob; return address; };
+"""
 _SHOWN = """() => {
   const pane = document.querySelector("#target").cloneNode(true);
   for (const other of pane.querySelectorAll("#card, .notes")) other.remove();
@@ -21,7 +33,23 @@ _SHOWN = """() => {
 }"""
 
 
+def downloaded(site, selector):
+    """The name and the text of the file that a click saves. Playwright hears of no download in Firefox."""
+    if site.context.browser.browser_type.name != "firefox":
+        with site.expect_download() as download:
+            site.click(selector)
+        return download.value.suggested_filename, download.value.path().read_text()
+    site.evaluate(_CATCH_LINK)
+    site.click(selector)
+    for _ in range(200):
+        if followed := site.evaluate("() => window.followed"):
+            return followed[0], site.evaluate("(address) => blobs[address].text()", followed[1])
+        site.wait_for_timeout(100)
+    raise AssertionError("Nothing was downloaded.")
+
+
 def opened(tab, client):
+    tab.add_init_script(_KEEP_BLOBS)
     tab.goto(str(client.base_url))
     expect(tab.locator("#source-language")).to_have_value("en")
     return tab

@@ -5,7 +5,18 @@ from playwright.sync_api import expect
 
 from dragoman.corpus.reader import open_corpus
 from tests.server.page import steps
-from tests.server.page.steps import copied, lit_by, opened, retype, shown, shows, until, word, write
+from tests.server.page.steps import (
+    copied,
+    downloaded,
+    lit_by,
+    opened,
+    retype,
+    shown,
+    shows,
+    until,
+    word,
+    write,
+)
 from tests.server.serving import Finishing, catalog_of, serving, serving_files
 from tests.translation.scripted import scripted
 
@@ -158,12 +169,12 @@ def test_only_one_of_two_equal_sentences_is_edited(site):
     shows(site, "AYE. YES.")
 
 
-def test_the_pairs_are_saved_as_tmx(site):
+def test_the_pairs_are_saved_as_tmx(site, tmp_path):
     retype(site, "BANK", "<&>")
-    with site.expect_download() as download:
-        site.click("#save")
-    assert download.value.suggested_filename == "translation.en-fr.tmx"
-    assert pairs_in(download.value.path()) == [
+    name, text = downloaded(site, "#save")
+    (tmp_path / name).write_text(text)
+    assert name == "translation.en-fr.tmx"
+    assert pairs_in(tmp_path / name) == [
         ("We met.", "WE MET."),
         ("The bank was wet.", "THE <&> WAS WET."),
         ("We left.", "WE LEFT."),

@@ -5,11 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from dragoman.documents.formats.registry import SUFFIXES
+from dragoman.documents.formats.registry import ALL_SUFFIXES
 from dragoman.server.catalog import Catalog, load_catalog
 from tests.browser import NETWORK_NAME
 from tests.server.page import steps
-from tests.server.page.steps import copied, lit, lit_by, opened, shown, shows, write
+from tests.server.page.steps import copied, downloaded, lit, lit_by, opened, shown, shows, write
 from tests.server.serving import Fake, Finishing, Lowering, catalog_of, serving
 from tests.tiny import tiny_folder
 
@@ -179,12 +179,9 @@ def test_a_short_line_gets_a_language_that_has_a_model(page):
 
 
 def test_a_dropped_file_comes_back_as_a_download(site):
-    assert site.get_attribute("#file", "accept").split(",") == list(SUFFIXES)
+    assert site.get_attribute("#file", "accept").split(",") == list(ALL_SUFFIXES)
     site.evaluate(DROP, ["<i>été.md", "# no doubt.\n"])
-    with site.expect_download() as download:
-        site.click("text=Download in French")
-    assert download.value.suggested_filename == "_i_été.fr.md"
-    assert download.value.path().read_text() == "# DOUBT NO .\n"
+    assert downloaded(site, "text=Download in French") == ("_i_été.fr.md", "# DOUBT NO .\n")
     expect(site.locator("#files .note")).to_contain_text("This may be wrong.")
     site.evaluate(DROP, ["a.exe", "x"])
     expect(site.locator("#files .error")).to_contain_text("cannot be translated")
@@ -217,9 +214,7 @@ def test_the_page_outlives_a_restart_of_the_server(page):
         expect(page.locator("#error")).to_contain_text("needs an API key")
         page.fill("#key", "secret")
         shows(page, "WORD")
-        with page.expect_download() as download:
-            page.click("text=Download in French")
-        assert download.value.path().read_text() == "WORD"
+        assert downloaded(page, "text=Download in French")[1] == "WORD"
 
 
 def test_the_explorer_opens_in_a_sandbox(page, tmp_path):

@@ -55,6 +55,7 @@ class Blend:
         self.phrases = phrases_of([*matches[:1], *patches, *matches[1:], draft.wording])
         self.evidence = Evidence(draft.wording, matches, patches, phrasing)
         self.sentence, self.gains = draft.sentence, Gains(self.evidence)
+        self.is_counted = phrasing is not None
         self.barred = set[Run]()
         """The seams that the model has read, and found wrong."""
         self._checker = Checker(draft, neighbours, direction)

@@ -40,7 +40,9 @@ class Checker:
         }
         # A number may be in words in the source.
         self._counting = {at for one in draft.wording.tokens if one.word.key == NUMBER for at in one.sources}
-        self._pairs = _pairs([token.word for token in draft.wording.tokens]) | _pairs(matches[0].target)
+        alike = (one.target for one in matches if _ending(one.source[-1]) == _ending(draft.source[-1]))
+        self._endings = {_ending(draft.wording.tokens[-1].word), *(_ending(words[-1]) for words in alike)}
+        self._runs = _runs([token.word for token in draft.wording.tokens]) | _runs(matches[0].target)
 
     def places(self, text: str, tokens: Sequence[Token]) -> tuple[Span | None, ...] | None:
         """Where the sentence's placeables stand in a text, or None if it is untrue to the source."""
@@ -50,6 +52,7 @@ class Checker:
             and _placeholders(text) == _placeholders(self._text)
             and _unpaired(text) in (_unpaired(self._text), _unpaired(self._source), _unpaired(""))
             and self._has_its_negation(text)
+            and _ending(tokens[-1].word) in self._endings
             and self._counting.isdisjoint(self.unsaid(tokens))
             and not self._stutters([token.word for token in tokens])
         )
@@ -61,7 +64,7 @@ class Checker:
 
     def _stutters(self, words: list[Word]) -> bool:
         """Two wordings may each have a stretch under different source words, and then it comes twice."""
-        return any(count > max(1, self._pairs[pair]) for pair, count in _pairs(words).items())
+        return any(count > max(1, self._runs[run]) for run, count in _runs(words).items())
 
     def _has_its_numbers(self, text: str) -> bool:
         source, draft = self._numbers
@@ -88,8 +91,12 @@ class Checker:
         return tuple(places)
 
 
-def _pairs(words: Sequence[Word]) -> Counter[tuple[str, ...]]:
-    """Of neighbours among the words of substance."""
+def _ending(last: Word) -> str:
+    return last.form if last.is_stop else ""
+
+
+def _runs(words: Sequence[Word]) -> Counter[tuple[str, ...]]:
+    """Pairs of neighbours among the words of substance."""
     return Counter(pairwise(word.form.casefold() for word in words if word.has_substance))
 
 

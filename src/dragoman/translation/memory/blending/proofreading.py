@@ -18,6 +18,7 @@ _ROUNDS = 2
 _JARRING = 6.0  # A word that the model knows in this sentence is this unlikely only where it makes no sense.
 _JARRING_IF_STORED = 13.0  # The model may never have thought of a word that only the memory has.
 _COST_OF_JARRING = 12.0  # Against a blend's score. Some words of approved wording are worth a clean seam.
+_WITHOUT_COUNTS = 4  # A small memory cannot tell which words go together, so the model has more say.
 _OF_JARRING_WORD = 0.4  # Its confidence, and the most that its sentence can have.
 
 
@@ -46,7 +47,8 @@ def _jars(seam: Seam, surprises: Surprises) -> bool:
 def _finished(blend: Blend, tries: list[tuple[Proposal, list[Seam]]]) -> Rendering:
     if tries[-1][1]:
         tries = [*tries, (blend.proposal(may_have_seams=False), [])]
-    (rendering, *_), jarring = max(tries, key=lambda one: one[0].score - _COST_OF_JARRING * len(one[1]))
+    cost = _COST_OF_JARRING * (1 if blend.is_counted else _WITHOUT_COUNTS)
+    (rendering, *_), jarring = max(tries, key=lambda one: one[0].score - cost * len(one[1]))
     if not jarring or rendering.confidence == 1:  # No confidence was asked for.
         return rendering
     doubts = {one.target: one for one in rendering.doubts}
