@@ -55,15 +55,18 @@ FILES = [
 
 
 class Timed:
-    """An engine that counts its seconds."""
+    """An engine or a translator that counts its seconds."""
 
-    def __init__(self, engine):
-        self._engine, self.name, self.seconds = engine, engine.name, 0.0
+    def __init__(self, inner):
+        self._inner, self.seconds = inner, 0.0
 
-    def __getattr__(self, method):
+    def __getattr__(self, name):
+        if not callable(method := getattr(self._inner, name)):
+            return method
+
         def call(*arguments, **keywords):
             started = time.perf_counter()
-            result = getattr(self._engine, method)(*arguments, **keywords)
+            result = list(method(*arguments, **keywords))
             self.seconds += time.perf_counter() - started
             return result
 
@@ -72,10 +75,10 @@ class Timed:
 
 def translate(model, path):
     loaded = dragoman.Translator.load(model, "en", "fr")._bare
-    translator = dragoman.Translator(loaded.model, loaded.direction, engine := Timed(loaded.engine))
+    translator = Timed(dragoman.Translator(loaded.model, loaded.direction, engine := Timed(loaded.engine)))
     started = time.perf_counter()
     dragoman.translate_file(translator, path, path.with_stem("translated"))
-    print(json.dumps([time.perf_counter() - started, engine.seconds]))
+    print(json.dumps([time.perf_counter() - started, translator.seconds, engine.seconds]))
 
 
 def main():
@@ -92,12 +95,13 @@ def main():
             with tempfile.TemporaryDirectory() as folder:
                 make(path := Path(folder) / f"large.{suffix}", count, iter(lines))
                 run = measured(sys.executable, __file__, "--model", options.model, "--file", path)
-            total, inside = run.json()
-            rows.append(
-                [f"{count:,} {unit}", f"{total:.1f}", f"{1 - inside / total:.0%}", f"{run.megabytes:.0f}"]
-            )
+            total, *inside = run.json()
+            shares = (f"{1 - one / total:.0%}" for one in inside)
+            rows.append([f"{count:,} {unit}", f"{total:.1f}", *shares, f"{run.megabytes:.0f}"])
     print(machine())
-    return print_table([options.model, "Seconds", "Outside the model", "Peak MB"], rows)
+    return print_table(
+        [options.model, "Seconds", "Reading and writing", "All but the network", "Peak MB"], rows
+    )
 
 
 if __name__ == "__main__":

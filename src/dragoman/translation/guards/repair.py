@@ -25,7 +25,7 @@ from dragoman.translation.guards.agreement import fit_articles, refit_forms, wit
 from dragoman.translation.guards.assessing import assessed
 from dragoman.translation.guards.begun import as_typed, forced_tokens
 from dragoman.translation.guards.candidate import Candidate
-from dragoman.translation.guards.checks import UNFINISHED, UNKNOWN, check
+from dragoman.translation.guards.checks import CUT_OFF, UNFINISHED, UNKNOWN, check
 from dragoman.translation.guards.endings import faults_of_ending, has_doubtful_ending
 from dragoman.translation.guards.forbidden import detours, forbidden_faults, forbidden_word
 from dragoman.translation.guards.masking import Masker, View
@@ -47,6 +47,7 @@ from dragoman.translation.sentence import (
 )
 
 NO_OUTPUT = Fault("length", "The model gave no translation, so the text was left as it is.")
+_VERY_LONG = 300  # Characters.
 _MOST_HALVINGS = 3  # Up to eight parts, by when little of a sentence's context is left.
 
 _Results = dict[Sentence, list[Rendering]]
@@ -98,7 +99,7 @@ class Guards:
         ]
         self._try(cases, lambda case: self._masker.view(case.sentence), self._search.beam)
         if self._repairs:
-            self._repair([case for case in cases if case.best.badness])
+            self._repair([case for case in cases if case.best.badness and not _is_too_long(case)])
         results = self._finish(cases)
         if self._repairs and not self._raw and halvings < _MOST_HALVINGS:
             results |= self._better_in_halves(results, halvings)
@@ -290,6 +291,13 @@ class Guards:
             if _seriousness(whole[0]) < _seriousness(results[sentence][0]):
                 better[sentence] = whole
         return better
+
+
+def _is_too_long(case: _Case) -> bool:
+    """A model that broke off a long sentence would do so again with any stand-ins. Only halving helps."""
+    sentence = case.sentence
+    is_cut_off = len(sentence.text) > _VERY_LONG and CUT_OFF in case.best.faults and not sentence.begun
+    return is_cut_off and bool(clause_boundary(sentence.text, sentence.may_cut))
 
 
 def _seriousness(rendering: Rendering) -> int:
