@@ -1,10 +1,14 @@
 """Near matches, with a model that translates word for word. The sentences are model-written."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import dragoman
+from dragoman.corpus.pairs import Pair
+from dragoman.corpus.writing import write_pairs
 from dragoman.translation.memory.words import similarity
-from tests.translation.scripted import linked, one, scripted, seen
+from tests.translation.scripted import WORDS, linked, one, scripted, seen, word_for_word
 
 STORED = ("The cat sees the red wine here today.", "Le minou regarde le rouge pinard ici maintenant.")
 
@@ -130,3 +134,23 @@ def test_t5_learns_terms_from_five_corrections(memory):
     sources = ["The graders found two blemishes.", "The grader found a crack."]
     expected = ["Les gemmologues ont trouvé deux défauts.", "Le gemmologue a trouvé une fissure."]
     assert translator.translate(sources, memory=path) == expected
+
+
+words = st.lists(
+    st.sampled_from([*WORDS, "%s", "12", "(", '"', "<b>", "東京", "-", ",", ".", "NASA"]), max_size=8
+)
+
+
+@given(words, words, words, words)
+def test_any_match_gives_a_translation_with_the_sources_placeholders(
+    tmp_path_factory, same, old, new, stored
+):
+    path = tmp_path_factory.mktemp("memory") / "memory.tmx"
+    write_pairs(
+        path,
+        [Pair(" ".join(["and", *same, *old]), word_for_word(" ".join(["…", *stored])), "", 0)],
+        "en",
+        "fr",
+    )
+    source = " ".join(["and", *same, "dog", "{n}", *new])
+    assert "{n}" in one(scripted(), source, memory=path).translation

@@ -47,7 +47,8 @@ class Checker:
     def places(self, text: str, tokens: Sequence[Token]) -> tuple[Span | None, ...] | None:
         """Where the sentence's placeables stand in a text, or None if it is untrue to the source."""
         is_sound = (
-            self._has_its_numbers(text)
+            bool(tokens)
+            and self._has_its_numbers(text)
             and all(name in text for name in self._new_names)
             and _placeholders(text) == _placeholders(self._text)
             and _unpaired(text) in (_unpaired(self._text), _unpaired(self._source), _unpaired(""))
