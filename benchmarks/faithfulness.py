@@ -26,6 +26,7 @@ from dragoman.documents.translate import translate_document
 from dragoman.engines.engine import Hypothesis
 from dragoman.models.loading import load_model
 from dragoman.models.model import Model
+from dragoman.text.inflection.phrases import forms_of, is_verb
 from dragoman.translation.guards import masking as guard_masking
 from dragoman.translation.options import Options
 from dragoman.translation.results import Translation
@@ -157,7 +158,9 @@ def draw_terms(sources: list[str], references: list[str]) -> dict[str, str]:
 
 
 def occurrences(term: str, text: str) -> int:
-    return len(re.findall(rf"(?<!\w){re.escape(term)}(?!\w)", text, re.IGNORECASE))
+    """In any of its forms."""
+    forms = "|".join(map(re.escape, (term, *forms_of(term, "fr", is_verb(term, "fr")).sure)))
+    return len(re.findall(rf"(?<!\w)(?:{forms})(?!\w)", text, re.IGNORECASE))
 
 
 def glossary(translator: Translator, arguments: argparse.Namespace) -> None:
@@ -171,7 +174,7 @@ def glossary(translator: Translator, arguments: argparse.Namespace) -> None:
     total = sum(sum(line.values()) for line in asked)
     print("glossary\tlines\toccurrences\tas asked\tBLEU\tlines with a warning")
     for name, given in (("without", None), ("with", terms)):
-        results = list(translator.translate_detailed(sources, glossary=given))
+        results = list(translator.translate_detailed(sources, glossary=given, confidence=False))
         right = sum(
             min(n, occurrences(term, result.translation))
             for line, result in zip(asked, results, strict=True)
@@ -189,7 +192,7 @@ def news(translator: Translator, arguments: argparse.Namespace) -> None:
     seconds = dict.fromkeys(results, 0.0)
     for raw, chunk in turns(sources):
         began = time.perf_counter()
-        results[raw] += translator.translate_detailed(chunk, raw=raw)
+        results[raw] += translator.translate_detailed(chunk, raw=raw, confidence=False)
         seconds[raw] += time.perf_counter() - began
     print("guards\tlines\tBLEU\tlines with a warning\tlines/s\tof the speed with guards off")
     for raw, name in ((True, "off"), (False, "on")):

@@ -75,7 +75,7 @@ def speed(options):
         translator = dragoman.Translator.load(model, "en", "fr")
         list(translator.translate_detailed(lines[:20]))
         started = perf_counter()
-        list(translator.translate_detailed(lines))
+        list(translator.translate_detailed(lines, confidence=False))
         rates.append(len(lines) / (perf_counter() - started))
     print(f"{rates[0]:.1f} sentences a second, {rates[0] / rates[1]:.1f} times t5-small's ({machine()})")
 

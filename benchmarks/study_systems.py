@@ -54,7 +54,10 @@ class System:
 
         def work():
             self.run()
-            return [one.translation for one in self.translator().translate_detailed(self.sources, raw=True)]
+            return [
+                one.translation
+                for one in self.translator().translate_detailed(self.sources, raw=True, confidence=False)
+            ]
 
         return kept(self.folder.with_name(self.folder.name + ".test.json"), work)
 

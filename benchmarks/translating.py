@@ -39,7 +39,7 @@ OWN_LATENCY = (
     "import sys, dragoman; sys.path.insert(0, sys.argv[1]); from translating_peers import latencies;"
     "translator = dragoman.Translator.load(sys.argv[2], 'en', 'fr', engine=sys.argv[3]);"
     "lines = sys.stdin.read().splitlines();"
-    "print(latencies(lambda one: list(translator.translate_detailed(one)), lines))"
+    "print(latencies(lambda one: list(translator.translate_detailed(one, confidence=False)), lines))"
 )
 
 
