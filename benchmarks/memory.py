@@ -19,7 +19,7 @@ from dragoman.translation.memory.words import shown_similarity, words_of
 T5 = "google-t5/t5-small"
 MEMORIES = ["libreoffice-fr", "canada-law"]
 BANDS = {"0.5 to 0.7": (0.5, 0.7), "0.7 to 0.9": (0.7, 0.9), "0.9 and up": (0.9, 2), "All from 0.5": (0.5, 2)}
-PASTED_FROM, LARGE, REPEATS = 0.7, 375_000, 3
+PASTED_FROM, LARGE = 0.7, 375_000
 
 
 class Lines:
@@ -121,7 +121,7 @@ def speed(options):
     measured(*plain, "Once, so that the model is converted.")
     runs = [
         [measured(*plain, *more, stdin=folder / "text.en") for more in ([], ["--memory", folder / "large"])]
-        for _ in range(REPEATS)
+        for _ in range(options.repeats)
     ]
     print_table(
         [f"{LARGE:,} pairs, on {machine()}", "Seconds", "MB"],
@@ -147,6 +147,7 @@ def main():
     parser.add_argument(
         "--show", type=int, default=0, metavar="N", help="Print N translations of each memory."
     )
+    parser.add_argument("--repeats", type=int, default=1)
     options = parser.parse_args()
     for name in options.what or parts:
         parts[name](options)
