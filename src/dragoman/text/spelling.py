@@ -1,6 +1,7 @@
 """What a vocabulary can read, and plainer spellings for what it cannot."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
@@ -15,6 +16,8 @@ _ODD_SPACES = "\u00a0\u2000-\u200a\u202f\u205f"
 _JOINERS = "\u200c\u200d"
 _JOINER_IN_ALPHABET = regex.compile(rf"(?<=[\p{{Latin}}\p{{Greek}}\p{{Cyrillic}}])[{_JOINERS}]")
 _ACCENTED = regex.compile(r"[ß-öø-ɏ](?<=\b\p{Lu}\p{Ll}{1,30})")  # Within a capitalised word.
+_SIGN = regex.compile(r"(?<!\p{L}\p{No}{0,3})(?![\x00-\x7f−])[\p{No}\p{Sm}]")  # ⁶, ½ or ≤, but not in km².
+_FAMILIAR_PIECES = 10  # One frequent name, such as Erdoğan, gives its letters a few pieces.
 _PLAINER = {
     character: plain
     for characters, plain in (("“”„‟«»″", '"'), ("‘’‚‛‹›′ʼ", "'"), ("‐‑‒–—―−", "-"), ("…", "..."))
@@ -53,22 +56,24 @@ class Alphabet:
     def unspellable(self, text: str) -> Iterator[Span]:
         """The words and symbols with a character that the vocabulary knows in no form.
 
-        So too names with a letter that it hardly knows, in English, where an accent marks a name as foreign.
+        So too the signs of mathematics that it hardly knows, and names with such a letter in English, where
+        an accent marks a name as foreign.
         """
         places = {place for place, one in self._unknown(text) if self._reading(one) is None}
         if not self._has(_JOINERS[0]):  # Arabic and Indic words are readable without theirs.
             places.update(found.start() for found in _JOINER_IN_ALPHABET.finditer(text))
         places.update(self._stranded(text))
-        if self._is_english and not text.isascii():
-            accented = (found.start() for found in _ACCENTED.finditer(text))
-            places.update(place for place in accented if text[place] not in self._familiar)
+        if not text.isascii():
+            rare = [*_SIGN.finditer(text), *(_ACCENTED.finditer(text) if self._is_english else ())]
+            places.update(found.start() for found in rare if found[0] not in self._familiar)
         if places:
             yield from (span for span in word_spans(text) if not places.isdisjoint(range(*span)))
 
     @cached_property
     def _familiar(self) -> set[str]:
-        """The letters that were seen often enough to become part of a longer piece."""
-        return set("".join(piece for piece in self._vocabulary.pieces if len(piece.lstrip("▁")) > 1))
+        """The characters that were seen often enough to become part of many pieces."""
+        counts = Counter("".join(self._vocabulary.pieces))
+        return {character for character, count in counts.items() if count >= _FAMILIAR_PIECES}
 
     def _stranded(self, text: str) -> Iterator[int]:
         """The places of letters that are known only within longer pieces, and stand in none here."""
