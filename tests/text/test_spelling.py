@@ -8,8 +8,8 @@ FREQUENT = " ".join(f"{letter}é{letter}" for letter in "abcdefghijklmnopqrst")
 
 @pytest.fixture(scope="module")
 def vocabulary() -> Vocabulary:
-    """It has a piece for each character, but saw é in many words, ğ in one name, and each sign alone."""
-    texts = [FREQUENT, "Erdoğan Ağla Céc km 10 ⁶ ½ ≤ ² − + = 5"] * 20
+    """It has a piece for each character, but saw é in many words, ğ in one, and each sign alone."""
+    texts = [FREQUENT, "ağ Ala Céc km 10 ⁶ ½ ≤ ² − + = 5"] * 20
     return learn_vocabulary(texts, 400, byte_fallback=False)
 
 
