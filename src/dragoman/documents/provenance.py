@@ -8,7 +8,7 @@ from dragoman.documents.document import Segment
 from dragoman.text.rewriting import OBJECT
 
 if TYPE_CHECKING:
-    from dragoman.translation.results import Match
+    from dragoman.translation.results import Match, Translation
 
 _UNSURE = 0.5  # Below this a segment gets a note, even if no single word of it is in doubt.
 _MOST_WORDS, _MOST_LISTED, _LONGEST_QUOTED = 8, 5, 100
@@ -33,8 +33,12 @@ def unsure_sentences(segments: Iterable[Segment], name: str) -> list[Unsure]:
         for segment in segments
         if (result := segment.result)
         for sentence in result.sentences
-        if sentence.weight < _UNSURE
+        if sentence.weight < _UNSURE or _has_unsure_word(result, sentence.target)
     )
+
+
+def _has_unsure_word(result: "Translation", span: tuple[int, int]) -> bool:
+    return any(span[0] <= one.target[0] < span[1] and one.confidence < _UNSURE for one in result.doubts)
 
 
 def least_certain(sentences: Iterable[Unsure]) -> list[Unsure]:
