@@ -42,8 +42,8 @@ def test_pytorch_is_absent_and_training_says_how_to_get_it(installed):
 
 
 def test_starter_translates_and_explains_offline(installed):
-    assert "gare" in installed("dragoman", "translate", "Where is the station?", HF_HUB_OFFLINE="1").stdout
-    assert "gare" in installed("dragoman", "explain", "Where is the station?", HF_HUB_OFFLINE="1").stdout
+    for command in ("translate", "explain"):
+        assert "voiture" in installed("dragoman", command, "The car is red.", HF_HUB_OFFLINE="1").stdout
 
 
 def test_starter_translates_french_offline(installed):
