@@ -1,6 +1,6 @@
 """What a reviewer is told of a segment's translation: where it came from, and which words to check."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from heapq import nsmallest
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,6 +8,7 @@ from dragoman.documents.document import Segment
 from dragoman.text.rewriting import OBJECT
 
 if TYPE_CHECKING:
+    from dragoman.alignment.links import Link
     from dragoman.translation.results import Match, Translation
 
 _UNSURE = 0.5  # Below this a segment gets a note, even if no single word of it is in doubt.
@@ -32,13 +33,16 @@ def unsure_sentences(segments: Iterable[Segment], name: str) -> list[Unsure]:
         Unsure(sentence.weight, f"{name}, {segment.where}", result.translation[slice(*sentence.target)])
         for segment in segments
         if (result := segment.result)
-        for sentence in result.sentences
-        if sentence.weight < _UNSURE or _has_unsure_word(result, sentence.target)
+        for sentence in _unsure(result)
     )
 
 
-def _has_unsure_word(result: "Translation", span: tuple[int, int]) -> bool:
-    return any(span[0] <= one.target[0] < span[1] and one.confidence < _UNSURE for one in result.doubts)
+def _unsure(result: "Translation") -> Iterator["Link"]:
+    """The sentences that are unsure as a whole, or in one word."""
+    unsure_starts = {doubt.target[0] for doubt in result.doubts if doubt.confidence < _UNSURE}
+    for sentence in result.sentences:
+        if sentence.weight < _UNSURE or not unsure_starts.isdisjoint(range(*sentence.target)):
+            yield sentence
 
 
 def least_certain(sentences: Iterable[Unsure]) -> list[Unsure]:
