@@ -5,6 +5,7 @@ import pytest
 from sacrebleu import corpus_bleu, corpus_chrf
 
 import dragoman
+from dragoman.corpus.pairs import one_line
 from dragoman.translation.results import Translation
 from tests.browser import browser, page  # noqa: F401
 from tests.tiny import PAIRS, tiny_folder
@@ -143,3 +144,32 @@ def test_what_is_left_out_is_told(cli, models, tmp_path):
 def test_a_report_that_cannot_be_written_is_refused_before_the_work(cli, models, tmp_path, name, message):
     outcome = cli("evaluate", write_corpus(tmp_path, PAIRS), "-m", models[0], "--report", tmp_path / name)
     assert outcome.status == 2 and message in outcome.err and "Translating" not in outcome.err
+
+
+@pytest.mark.slow
+def test_the_report_is_legible_on_a_phone(report, page):  # noqa: F811
+    page.set_viewport_size({"width": 375, "height": 800})
+    page.goto(report[1].as_uri())
+    assert page.evaluate(
+        "[...document.querySelectorAll('.scrolls')].every(box => box.scrollWidth <= box.clientWidth)"
+    )
+    assert min(label.bounding_box()["height"] for label in page.locator(".chart text").all()) >= 11
+
+
+def test_raw_is_recorded_and_the_translations_are_saved(cli, models, tmp_path):
+    corpus, folder = write_corpus(tmp_path, [PAIRS[0], ("Left out.", ""), PAIRS[1]]), tmp_path / "texts"
+    more = ["--raw", "--beam", 1, "--save", folder, "--report", tmp_path / "report.html"]
+    arguments = "evaluate", corpus, "-m", models[0], "-m", models[1], "--json", *more
+    assert [json.loads(line)["raw"] for line in cli(*arguments).out.splitlines()] == [True, True]
+    assert "beam 1, raw" in parsed(tmp_path / "report.html").text_content()
+    saved = {path.name: path.read_text("utf-8").split("\n")[:-1] for path in folder.iterdir()}
+    sources, references = map(list, zip(*PAIRS[:2], strict=True))
+    translators = map(dragoman.Translator.load, models)
+    own = [list(map(one_line, one.translate(sources, beam=1, raw=True))) for one in translators]
+    assert saved == {
+        "source.txt": sources,
+        "reference.txt": references,
+        "1-one.txt": own[0],
+        "2-two___co.txt": own[1],
+    }
+    assert "holds something else" in cli(*arguments).err

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sacrebleu.metrics import BLEU, CHRF
+from sacrebleu.significance import PairedTest
 
 from dragoman.evaluation.scores import corpus_scores, interval, measure
 
@@ -79,3 +80,11 @@ def test_a_script_with_spaces_is_cut_at_them(language):
 def test_a_language_without_spaces_is_cut_otherwise(language, tokenizer):
     scores = corpus_scores(["今天天气很好"], ["今天天气很冷"], language)
     assert f"tok:{tokenizer}" in scores.signature and scores.bleu > 50
+
+
+def test_the_p_value_is_about_twice_sacrebleus():
+    systems = [("first", system(0.3, 1)), ("second", system(0.25, 2))]
+    first, second = (measure(translations, REFERENCES, "fr")[1] for _, translations in systems)
+    _, theirs = PairedTest(systems, {"chrF": CHRF(references=[REFERENCES])}, None, "bs", 1000)()
+    assert 0.01 < second.p_value(first) < 0.5
+    assert second.p_value(first) == pytest.approx(2 * theirs["chrF2"][1].p_value, rel=0.35)

@@ -38,7 +38,7 @@ def view(source, target, weights=None):
 
 
 def lines(drawn, width=80):
-    return [line.plain for line in heat_map(drawn, width)]
+    return [line.plain for line in heat_map(drawn, "torch", width)]
 
 
 def glyphs(text):

@@ -194,7 +194,7 @@ def test_any_text_is_explained_or_refused(tiny_translator, source, target):
 def test_a_notebook_gets_the_page_in_a_frame(tiny_translator):
     explanation = tiny_translator().explain('Say "<b>hi</b>" &amp; go', TARGET)
     frame = explanation._repr_html_()
-    assert frame.count("<") == 2 and 'sandbox="allow-scripts"' in frame
+    assert frame.count("<") == 2 and 'sandbox="allow-scripts allow-downloads"' in frame
     assert unescape(frame.split('srcdoc="')[1].split('"')[0]) == explanation.to_html()
 
 
@@ -222,3 +222,21 @@ def test_the_command_draws_in_the_terminal(cli, folder):
 def test_a_wrong_name_is_refused_before_a_model_is_loaded(cli, tmp_path):
     outcome = cli("explain", "Hello", "-m", tmp_path / "absent", "-o", tmp_path / "page.txt")
     assert outcome.status == 2 and ".html, .svg, .png" in outcome.err
+
+
+def test_a_target_in_a_script_that_the_model_lacks_gets_a_warning(cli):
+    assert "cannot write these letters" in cli("explain", "Good morning.", "--target", "בוקר טוב.").err
+    assert "cannot" not in cli("explain", "A heart.", "--target", "Un cœur, à Noël ? Ça !").err
+
+
+def test_the_terminal_and_the_page_name_the_engine_behind_their_figures():
+    explanation = Translator.load("starter").explain("Good morning.")
+    assert str(explanation).endswith("by ctranslate2.") and explanation.to_json()["engine"] == "torch"
+    assert "Probabilities by torch." in explanation.to_html()
+
+
+def test_info_counts_heads_as_the_explorer_does_and_its_json_from_zero(cli):
+    counted = json.loads(cli("info", "starter", "--json").out)["alignment"]
+    assert counted["heads"] == Translator.load("starter").explain("Yes.").to_json()["alignment"]["heads"]
+    shown = f"layer={counted['layer'] + 1}, heads={[head + 1 for head in counted['heads']]}"
+    assert shown in cli("info", "starter").out

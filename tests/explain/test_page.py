@@ -2,8 +2,10 @@
 
 import re
 
+import lxml.etree
 import numpy as np
 import pytest
+from matplotlib.image import imread
 
 from dragoman import Translator
 from dragoman.engines.choice import open_engine
@@ -71,14 +73,14 @@ def test_it_opens_on_the_alignment_and_hovering_lights_the_linked_words(tab, sho
 def test_the_keyboard_reaches_words_cells_and_heads(tab, show, tiny_translator):
     data = show(tiny_translator().explain(SOURCE, TARGET))
     column = data["alignment"]["links"][-1][0]
-    for key in ["Tab"] * 4 + ["ArrowRight"] * column:  # The theme, two switches, then the source.
+    for key in ["Tab"] * 5 + ["ArrowRight"] * column:  # The theme, three controls, then the source.
         tab.keyboard.press(key)
     assert texts(tab, "#columns .active") == [data["source"]["words"][column]["text"]]
     linked = texts(tab, "#rows .lit")
     tab.keyboard.press("ArrowDown")
     assert texts(tab, "#rows .active")[0] in linked
 
-    for key in ("Tab", "ArrowDown", "ArrowRight", "ArrowRight"):
+    for key in ("Tab", "Tab", "Tab", "ArrowDown", "ArrowRight", "ArrowRight"):  # Past the two Save buttons.
         tab.keyboard.press(key)
     assert tab.inner_text("#readout").startswith("voiture looks at car")
     tab.locator("#heads button").first.focus()
@@ -188,3 +190,98 @@ def test_sixty_words_stay_legible_and_inside_the_page(tab, show, tiny_translator
     assert tab.evaluate("document.documentElement.scrollWidth") <= width
     assert (tab.locator("#scroller.scrolls").count() == 0) == (width == 1280)
     assert max(lefts(tab, "#rows .unit")) < width
+
+
+def test_the_decoders_mask_is_drawn_and_named(tab, show, tiny_translator):
+    show(tiny_translator().explain(SOURCE, TARGET))
+    assert not tab.is_visible("#mask") and not tab.is_visible("#mask-key")
+    tab.locator("[value=decoder]").check()
+    assert tab.inner_text("#mask-key").strip() == "masked"
+    count, box = tab.locator("#rows .unit").count(), tab.locator("#grid").bounding_box()
+    is_hatched = "([x, y]) => document.elementsFromPoint(x, y).some(node => node.id === 'mask')"
+    for row, column in [(0, 1), (1, 1), (2, 1), (2, 4), (4, 4)]:
+        cell = box["width"] / count
+        tab.hover("#grid", position={"x": cell * (column + 0.5), "y": cell * (row + 0.5)})
+        box = tab.locator("#grid").bounding_box()
+        point = [box["x"] + cell * (column + 0.5), box["y"] + cell * (row + 0.5)]
+        assert tab.evaluate(is_hatched, point) == ("masked" in tab.inner_text("#readout")) == (column > row)
+
+
+def test_one_click_finds_the_least_sure_word_and_it_stays_chosen(tab, show, tiny_translator):
+    target = show(tiny_translator().explain(SOURCE, TARGET))["target"]
+    chances = [
+        np.prod([target["tokens"][t]["probability"] for t in word["tokens"]]) for word in target["words"]
+    ]
+    word = target["words"][np.argmin(chances)]["text"]
+    tab.locator("[value=encoder]").check()
+    tab.get_by_role("button", name="Find the least sure word").click()
+    assert texts(tab, "#rows .active") == [word]
+    for control in ("[value=cross]", "[value=encoder]", "[value=decoder]"):
+        tab.locator(control).check()
+        assert texts(tab, "#rows .active") == ([] if "encoder" in control else [word])
+    tab.get_by_label("Subwords").check()
+    [piece] = texts(tab, "#rows .active")
+    assert piece in f"␣{word}"
+    tab.keyboard.press("Escape")
+    assert not texts(tab, ".active")
+
+
+def test_a_clicked_source_word_follows_into_the_encoders_view(tab, show, tiny_translator):
+    show(tiny_translator().explain(SOURCE, TARGET))
+    tab.locator("#columns .unit").nth(2).click()
+    tab.locator("[value=encoder]").check()
+    assert texts(tab, "#columns .active") == ["car"]
+
+
+@pytest.mark.parametrize("width", [1280, 375])
+def test_the_readout_is_in_view_at_the_far_end_of_a_long_map(tab, show, tiny_translator, width):
+    tab.set_viewport_size({"width": width, "height": 600})
+    show(tiny_translator().explain(" ".join([SOURCE[:-1]] * 10), " ".join([TARGET[:-1]] * 10)))
+    for row in (0, 55):
+        tab.locator("#row-labels div").nth(row).hover()
+        box = tab.locator("#readout").bounding_box()
+        assert "looks at" in tab.inner_text("#readout") and 0 <= box["y"] <= 600 - box["height"]
+
+
+def test_a_word_with_no_link_shows_its_attention(tab, show, tiny_translator):
+    data = show(tiny_translator().explain(SOURCE, TARGET))
+    weights = np.array(data["alignment"]["words"])
+    row = min(set(range(len(weights))) - {target for _, target in data["alignment"]["links"]})
+    tab.locator("#rows .unit").nth(row).click()
+    strongest = data["source"]["words"][weights[row].argmax()]["text"]
+    assert f"has no link. It looks at {strongest} {weights[row].max():.2f}" in tab.inner_text("#readout")
+    assert strongest in texts(tab, "#columns .lit") and tab.locator("#curves .lit").count()
+
+
+@pytest.mark.parametrize("width", [1280, 375])
+def test_long_words_are_not_clipped(tab, show, tiny_translator, width):
+    tab.set_viewport_size({"width": width, "height": 800})
+    word = "Donaudampfschifffahrtsgesellschaftskapitän"
+    show(tiny_translator().explain(f"The {word}", f"Le {word} dort."))
+    labels = tab.locator("#map bdi")
+    assert labels.evaluate_all("nodes => nodes.every(node => node.scrollWidth <= node.clientWidth + 1)")
+    assert (
+        min(labels.evaluate_all("nodes => nodes.map(node => parseFloat(getComputedStyle(node).fontSize))"))
+        >= 12
+    )
+    label, card = tab.locator("#column-labels bdi").last.bounding_box(), tab.locator("#map").bounding_box()
+    assert card["y"] <= label["y"] and label["x"] + label["width"] <= card["x"] + card["width"]
+    assert tab.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_the_view_on_screen_is_saved_as_svg_and_png(tab, show, tiny_translator):
+    show(tiny_translator().explain(SOURCE, TARGET + " <b>&"))
+    tab.locator("[value=decoder]").check()
+    tab.get_by_title("Layer 2, head 3").click()
+    files = {}
+    for format in ("SVG", "PNG"):
+        with tab.expect_download() as download:
+            tab.get_by_role("button", name=format).click()
+        assert download.value.suggested_filename == f"decoder-self-attention-layer-2-head-3.{format.lower()}"
+        files[format] = download.value.path()
+    svg, labels = lxml.etree.parse(files["SVG"]).getroot(), texts(tab, "#row-labels bdi")
+    assert svg.xpath("*[local-name()='text']/text()")[:1] == [tab.inner_text("#title")]
+    assert svg.xpath("*[local-name()='text']/text()")[2:] == labels + labels
+    assert len(svg.xpath("*[@fill='url(#hatching)']")) == len(labels) * (len(labels) - 1) / 2
+    picture = imread(files["PNG"], "png")
+    assert picture.shape[0] == 3 * int(svg.get("height")) and picture[..., :3].std() > 0.05

@@ -35,6 +35,9 @@ def evaluate(
     report: Annotated[
         Path | None, Option(metavar="PAGE.html", help="Also write a page that compares the models.")
     ] = None,
+    save: Annotated[
+        Path | None, Option(metavar="DIR", help="Also write each model's translations to this new folder.")
+    ] = None,
     beam: Beam = None,
     engine: Engine = "auto",
     raw: Raw = False,
@@ -51,6 +54,7 @@ def evaluate(
         source,
         target,
         report=report,
+        save=save,
         beam=beam,
         engine=engine,
         raw=raw,
@@ -78,9 +82,12 @@ def _table(results: "list[Evaluation]") -> str:
         )
     lines += ["", f"BLEU signature: {results[0].signature}", f"chrF signature: {results[0].chrf_signature}"]
     if len(results) > 1:
-        lines.append(
-            f"p: paired bootstrap against {results[0].model}; below 0.05, chance is an unlikely cause."
-        )
+        lines += [
+            f"p: paired bootstrap against {results[0].model}; below 0.05, chance is an unlikely cause.",
+            "It counts chance in either direction, so it is about twice that of sacreBLEU's --paired-bs.",
+        ]
+    if results[0].raw:
+        lines.append("Raw output: no sentence splitting, checks or repairs.")
     return "\n".join(lines)
 
 

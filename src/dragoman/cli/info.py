@@ -16,6 +16,8 @@ def info(model: Annotated[str, Argument(metavar="MODEL", help=MODEL_HELP)], as_j
     if as_json:
         print(json.dumps(facts, ensure_ascii=False))
         return
+    if alignment := facts.get("alignment"):  # People count from 1, as the explorer does, and JSON from 0.
+        alignment |= {"layer": alignment["layer"] + 1, "heads": [head + 1 for head in alignment["heads"]]}
     for name, value in facts.items():
         if isinstance(value, dict):
             value = ", ".join(f"{key}={part}" for key, part in value.items())

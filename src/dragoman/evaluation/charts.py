@@ -38,7 +38,7 @@ class LengthChart:
     scale: Scale
 
     width, height = 640, 320
-    left, top, bottom = 36, 14, 46  # Margins, for the labels.
+    left, top, bottom = 42, 16, 62  # Margins, for the labels.
     point_radius = 8
 
     def x(self, group: int, model: int | None = None) -> float:

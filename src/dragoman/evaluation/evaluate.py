@@ -11,6 +11,7 @@ from dragoman.engines.choice import open_engine
 from dragoman.engines.engine import Search
 from dragoman.errors import Advice, DragomanError
 from dragoman.evaluation.results import Evaluation, EvaluationSet, ScoredModel
+from dragoman.evaluation.saving import check_saving_folder, save_translations
 from dragoman.evaluation.scores import interval, measure
 from dragoman.files import StrPath, check_output_file, one_or_several, write_atomically
 from dragoman.models.loading import load_model
@@ -28,6 +29,7 @@ def evaluate(
     target_language: str | None = None,
     *,
     report: StrPath | None = None,
+    save: StrPath | None = None,
     beam: int | None = None,
     engine: str = "auto",
     raw: bool = False,
@@ -37,7 +39,7 @@ def evaluate(
 ) -> list[Evaluation]:
     """One result for each model, in order. Later models are tested against the first.
 
-    `report` names an .html file for a page that compares them.
+    `report` names an .html file for a page that compares them, and `save` a new folder for the translations.
     """
     Search.checked(beam)
     loaded = [load_model(name) for name in one_or_several(models)]
@@ -49,6 +51,8 @@ def evaluate(
     pairs = open_corpus(corpus, *languages, columns=columns, encoding=encoding)
     if report is not None:
         _check_report(Path(report), pairs)
+    if save is not None:
+        check_saving_folder(Path(save))
     languages = pairs.source_language or languages[0], pairs.target_language or languages[1]
     directions = [model.direction(*languages) for model in loaded]
     test_set = _read(pairs, *languages)
@@ -59,6 +63,9 @@ def evaluate(
         translator, first = Translator(model, direction, opened), scored[0] if scored else None
         own_beam = Search.checked(beam, model=model).beam
         scored.append(_score(model.name, translator, test_set, own_beam, raw, first))
+    if save is not None:
+        save_translations(Path(save), test_set, [one.result for one in scored])
+        log.info("Wrote the translations to %s.", save)
     if report is not None:
         from dragoman.evaluation.report import report_page
 
@@ -123,5 +130,6 @@ def _score(
         engine=translator.engine,
         beam=beam,
         translations=translations,
+        raw=raw,
     )
     return ScoredModel(result, bleu, chrf)

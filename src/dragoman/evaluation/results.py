@@ -23,6 +23,7 @@ class Evaluation:
     engine: str
     beam: int
     translations: list[str] = field(repr=False)
+    raw: bool = False
 
     def to_json(self) -> dict[str, Any]:
         values = {one.name: getattr(self, one.name) for one in fields(self) if one.name != "translations"}

@@ -32,10 +32,16 @@ class Explanation:
     """Made by `Translator.explain`. It prints as a heat map, and a notebook shows it as the explorer."""
 
     def __init__(
-        self, model: str, view: AlignmentView, given: bool, notes: list[str], interior: Callable[[], Interior]
+        self,
+        model: str,
+        engine: str,
+        view: AlignmentView,
+        given: bool,
+        notes: list[str],
+        interior: Callable[[], Interior],
     ) -> None:
         self.source, self.translation, self.notes = view.source.text, view.target.text, tuple(notes)
-        self._model, self._view, self._given = model, view, given
+        self._model, self._engine, self._view, self._given = model, engine, view, given
         self._interior = cache(interior)  # A figure does not need it, and PyTorch is slow to start.
 
     def save(self, path: StrPath) -> None:
@@ -68,6 +74,7 @@ class Explanation:
         return {
             "format_version": FORMAT_VERSION,
             "model": self._model,
+            "engine": "torch" if interior.choices else self._engine,
             "target_given": self._given,
             "notes": [*self.notes, *interior.notes],
             "source": view.source.to_json(),
@@ -84,12 +91,12 @@ class Explanation:
     def __rich_console__(self, console: Any, options: Any) -> Any:
         from dragoman.explain.terminal import heat_map
 
-        return heat_map(self._view, options.max_width)
+        return heat_map(self._view, self._engine, options.max_width)
 
     def __str__(self) -> str:
         from dragoman.explain.terminal import heat_map
 
-        return "\n".join(line.plain for line in heat_map(self._view, 100))
+        return "\n".join(line.plain for line in heat_map(self._view, self._engine, 100))
 
     def __repr__(self) -> str:
         return f"Explanation(source={self.source!r}, translation={self.translation!r})"
@@ -116,6 +123,7 @@ def explain(
     source_pieces = _cut(text, model.source, "text")
     source_ids = frame.source(model.source.ids(source_pieces))
     notes = _note_unknown(source_pieces, model.source)
+    notes += _note_foreign(text, model.source, "read")
     notes += _note_unsplit(model, source_ids, len(sentence_spans(text, direction.source)))
     if target is None:
         target, target_pieces, complete = _translated(model, directed, source_ids)
@@ -124,6 +132,7 @@ def explain(
     else:
         target_pieces = _cut(target, model.target, "target")
         notes += _note_unknown(target_pieces, model.target)
+        notes += _note_foreign(target, model.target, "write")
     target_ids = model.target.ids(target_pieces)
 
     words, links = _word_alignment(Aligner(model, direction, engine), text, target)
@@ -138,7 +147,7 @@ def explain(
         np.exp(directed.score([source_ids], [target_ids])[0].astype(float)),
     )
     interior = partial(look_inside, model, directed, source_ids, target_ids)
-    return Explanation(model.name, view, given, list(dict.fromkeys(notes)), interior)
+    return Explanation(model.name, engine.name, view, given, list(dict.fromkeys(notes)), interior)
 
 
 def _cut(text: str, vocabulary: Vocabulary, name: str) -> list[str]:
@@ -184,6 +193,20 @@ def _note_unknown(pieces: Sequence[str], vocabulary: Vocabulary) -> list[str]:
     unknown = list(dict.fromkeys(printable(piece)[:30] for piece in pieces if piece not in vocabulary))
     listed = " ".join(unknown[:10]) + (" …" if len(unknown) > 10 else "")
     return [f"The model's vocabulary lacks these, so it saw <unk>: {listed}"] if unknown else []
+
+
+def _note_foreign(text: str, vocabulary: Vocabulary, verb: str) -> list[str]:
+    """Any letter can be spelt in bytes, but a model that has no piece for it has hardly ever seen it."""
+    letters = dict.fromkeys(filter(str.isalpha, vocabulary.as_cut(text)))
+    foreign = [
+        letter for letter in letters if not vocabulary.has_letter(letter) and vocabulary.can_spell(letter)
+    ]
+    listed = " ".join(foreign[:10]) + (" …" if len(foreign) > 10 else "")
+    return (
+        [f"The model cannot {verb} these letters, so its figures for them mean little: {listed}"]
+        if foreign
+        else []
+    )
 
 
 def _note_unsplit(model: Model, source: Ids, sentences: int) -> list[str]:

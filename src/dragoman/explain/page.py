@@ -5,7 +5,17 @@ from typing import Any
 from dragoman.explain.tokenized import printable
 from dragoman.pages.rendering import render, render_standalone
 
-_SCRIPTS = ("painting", "views", "sentences", "heat_map", "heads", "choices", "explorer")
+_SCRIPTS = (
+    "painting",
+    "views",
+    "sentences",
+    "heat_map",
+    "heads",
+    "choices",
+    "choosing",
+    "saving",
+    "explorer",
+)
 _TITLE_LENGTH = 80
 
 

@@ -17,7 +17,7 @@ _BESIDE_GRID = 24  # Columns for the probability and the word.
 _PROBABILITY_WIDTH = 7
 
 
-def heat_map(view: AlignmentView, width: int) -> Iterator[Text]:
+def heat_map(view: AlignmentView, engine: str, width: int) -> Iterator[Text]:
     """Source words stand over their columns. A sentence too wide for the screen goes on in a second grid."""
     yield Text(printable(view.source.text))
     yield Text(printable(view.target.text), "bold")
@@ -30,7 +30,9 @@ def heat_map(view: AlignmentView, width: int) -> Iterator[Text]:
         yield from _stairs(view, columns, cell)
         yield from _rows(view, columns, cell)
     yield Text()
-    yield Text(f"Attention from 0 {_SHADES} to {view.peak:.2f}; % is the word's probability.", "dim")
+    yield Text(
+        f"Attention from 0 {_SHADES} to {view.peak:.2f}; % is the word's probability, by {engine}.", "dim"
+    )
 
 
 def _stairs(view: AlignmentView, columns: list[int], cell: int) -> Iterator[Text]:

@@ -23,8 +23,3 @@ function tokenRow({ piece, probability, rank }, chosen) {
     element("span", {}, percent(probability)),
   );
 }
-
-function drawLeastSure() {
-  const { units } = axis(data.target, { level: "words", marks: false });
-  drawChoices(units.reduce((least, unit) => (unit.probability < least.probability ? unit : least)), "The least sure word. Point at any other.");
-}

@@ -11,7 +11,7 @@ const KINDS = {
 const explorer = {
   settings: { kind: "alignment", level: "words", layer: data.alignment.layer, head: MEAN, step: data.alignment.step, marks: true },
   view: null,
-  held: {}, // Where the keyboard or a click left the pointer; it returns there when the mouse leaves.
+  choice: {}, // Where the keyboard or a click left the pointer; it returns there when the mouse leaves.
 
   change(changes) {
     const settings = Object.assign(this.settings, changes);
@@ -27,7 +27,7 @@ const explorer = {
     drawSentences(this.view, settings);
     drawHeatMap(this.view);
     drawHeads(settings);
-    this.hold({});
+    this.release();
   },
 
   point(pointer) {
@@ -41,12 +41,12 @@ const explorer = {
   },
 
   hold(pointer) {
-    this.held = pointer;
+    this.choice = choiceAt(this.view, pointer);
     this.point(pointer);
   },
 
   release() {
-    this.point(this.held);
+    this.point(pointerAt(this.view, this.choice));
   },
 };
 
@@ -54,13 +54,15 @@ function readout(view, { row, column }, lit) {
   const isRow = row !== undefined;
   const unit = isRow ? view.rows.units[row] : view.columns.units[column];
   if (!unit) return [`Point at a word or a cell.${$("#rows .doubtful") ? ` Dotted words had a probability under ${percent(DOUBT)}.` : ""}`];
-  if (!lit.length) return [isolated(unit.label), view.linked ? " has no link." : " has no strong weight."];
+  if (isMasked(view, row, column)) return [isolated(unit.label), " cannot look at ", isolated(view.columns.units[column].label), ", which comes later and is masked."];
+  const isUnlinked = view.linked && (row === undefined || column === undefined) && !ownLinks(view, { row, column }).length;
+  if (!lit.length) return [isolated(unit.label), isRow ? " looks at nothing in view." : " is looked at by nothing."];
   const others = lit.slice(0, 6).flatMap(([c, r], index) => [
     index ? ", " : "",
     isolated((isRow ? view.columns.units[c] : view.rows.units[r]).label),
     ` ${view.weights[r][c].toFixed(2)}`,
   ]);
-  return [isolated(unit.label), isRow ? " looks at " : " is looked at by ", ...others];
+  return [isolated(unit.label), isUnlinked ? " has no link. It" : "", isRow ? " looks at " : " is looked at by ", ...others];
 }
 
 function drawTitle({ kind, layer, head }) {
@@ -92,6 +94,9 @@ function watchControls() {
     const isNumber = name === "layer" || name === "head";
     explorer.change({ [name]: type === "checkbox" ? checked : isNumber ? Number(value) : value });
   });
+  $("#least-sure").addEventListener("click", () => chooseLeastSure(explorer));
+  $("#saving").addEventListener("click", ({ target }) => target.value && saveFigure(explorer, target.value));
+  addEventListener("keydown", ({ key }) => key === "Escape" && explorer.hold({}));
 }
 
 // Only a change of width moves things: a phone changes its height whenever its address bar slides.
@@ -111,5 +116,5 @@ watchHeatMap(explorer);
 watchHeads(explorer);
 addEventListener("themechange", () => explorer.change({}));
 explorer.change({});
-drawLeastSure();
+drawChoices(leastSureWord(), "The least sure word. Point at any other.");
 watchWidth();

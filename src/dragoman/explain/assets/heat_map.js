@@ -1,7 +1,8 @@
 // The heat map: a canvas of cells, labels that stay in sight as it scrolls, and a cursor.
 
-const SMALLEST_CELL = 12;
+const SMALLEST_CELL = 15;
 const LARGEST_CELL = 36;
+const LONGEST_SLANTED_LABEL = 130; // Pixels. A longer one would lean out of the card.
 
 function drawHeatMap(view) {
   const { rows, columns } = view;
@@ -16,8 +17,16 @@ function drawHeatMap(view) {
   const dot = ([c, r]) => svgElement("circle", { cx: c + 0.5, cy: r + 0.5, r: radius });
   $("#dots").replaceChildren(...(view.linked ? view.links.map(dot) : []));
   $("#link-key").hidden = !view.linked;
+  $("#mask").hidden = $("#mask-key").hidden = !view.masked;
+  if (view.masked) $("#mask").style.clipPath = staircase(rows.units.length);
   $("#ramp").style.background = `linear-gradient(90deg, ${data.palette[themeName()]})`;
   $("#peak").textContent = view.peak.toFixed(2);
+}
+
+// The outline of the cells above the diagonal.
+function staircase(steps) {
+  const corner = (column, row) => `${(100 * column) / steps}% ${(100 * row) / steps}%`;
+  return `polygon(${range(steps).flatMap((row) => [corner(row + 1, row), corner(row + 1, row + 1)])}, 100% 0)`;
 }
 
 function writeLabels(box, { side, units }) {
@@ -45,7 +54,10 @@ function fitCells(across, down) {
   }
   $("#map").style.setProperty("--cell", `${cell}px`);
   const longest = largest($$("#column-labels bdi").map((label) => label.offsetWidth));
-  $("#column-labels").style.height = `${Math.ceil(0.85 * longest) + 20}px`;
+  const isUpright = longest > LONGEST_SLANTED_LABEL;
+  $("#map").style.setProperty("--slant", isUpright ? "90deg" : "58deg");
+  $("#column-labels").style.height = `${Math.ceil((isUpright ? 1 : 0.85) * longest) + 20}px`;
+  $("#map").classList.toggle("crowded", $("#row-labels").offsetWidth > 0.4 * $("#scroller").clientWidth);
   Object.assign($("#grid").style, { width: `${across * cell}px`, height: `${down * cell}px` });
   $("#grid svg").setAttribute("viewBox", `0 0 ${across} ${down}`);
   $("#scroller").classList.toggle("scrolls", across * cell > room() + 4);
@@ -82,7 +94,6 @@ function watchHeatMap(explorer) {
   grid.addEventListener("pointermove", (event) => explorer.point(cellAt(event, explorer.view)));
   grid.addEventListener("pointerdown", (event) => explorer.hold((cell = cellAt(event, explorer.view))));
   grid.addEventListener("focus", () => move(0, 0));
-  grid.addEventListener("blur", () => explorer.hold({}));
   grid.addEventListener("keydown", (event) => {
     if (!ARROWS[event.key]) return;
     event.preventDefault();
@@ -90,10 +101,12 @@ function watchHeatMap(explorer) {
     $("#cursor rect").scrollIntoView({ block: "nearest", inline: "nearest" });
   });
   for (const [id, key] of [["#column-labels", "column"], ["#row-labels", "row"], ["#probabilities", "row"]]) {
-    $(id).addEventListener("pointerover", ({ target }) => {
-      const index = [...$(id).children].indexOf(target.closest("div"));
-      if (index >= 0) explorer.point({ [key]: index });
-    });
+    for (const [event, action] of [["pointerover", "point"], ["click", "hold"]]) {
+      $(id).addEventListener(event, ({ target }) => {
+        const index = [...$(id).children].indexOf(target.closest("div"));
+        if (index >= 0) explorer[action]({ [key]: index });
+      });
+    }
   }
   $("#map").addEventListener("pointerleave", () => explorer.release());
 }

@@ -85,11 +85,13 @@ function watchSentence(name, key, explorer) {
   };
   line.addEventListener("pointerover", point);
   line.addEventListener("pointerleave", () => explorer.release());
-  line.addEventListener("focusout", () => explorer.hold({}));
-  line.addEventListener("focusin", ({ target }) => {
-    makeTabStop(target, unitNodes(name));
-    explorer.hold({ [key]: unitNodes(name).indexOf(target) });
-  });
+  const choose = ({ target }) => {
+    const unit = target.closest(".unit");
+    if (!unit) return;
+    makeTabStop(unit, unitNodes(name));
+    explorer.hold({ [key]: unitNodes(name).indexOf(unit) });
+  };
+  for (const event of ["focusin", "click"]) line.addEventListener(event, choose);
   line.addEventListener("keydown", (event) => {
     const next = unitAfterKey(event, name, explorer.view);
     if (next) event.preventDefault();
@@ -105,7 +107,6 @@ function unitAfterKey({ key, target }, name, view) {
   const across = ARROWS[key][0] * (view[name].side.right_to_left ? -1 : 1);
   if (across) return nodes[index + across] ?? target;
   const isRow = name === "rows";
-  const weights = isRow ? view.weights[index] : view.weights.map((row) => row[index]);
   const [link] = litLinks(view, isRow ? { row: index } : { column: index });
-  return unitNodes(isRow ? "columns" : "rows")[link?.[isRow ? 0 : 1] ?? weights.indexOf(largest(weights))];
+  return unitNodes(isRow ? "columns" : "rows")[link?.[isRow ? 0 : 1] ?? 0];
 }

@@ -113,12 +113,25 @@ function makeView(settings) {
   const weights = aligned ? data.alignment[level] : pooled(tokenWeights(kind, layer, head), both);
   const peak = peakOf(weights);
   const linked = aligned && level === "words";
-  return { ...both, weights, peak, linked, links: linked ? data.alignment.links : strongest(weights, peak) };
+  const links = linked ? data.alignment.links : strongest(weights, peak);
+  return { ...both, weights, peak, linked, links, masked: kind === "decoder" };
+}
+
+const isMasked = (view, row, column) => view.masked && column > row;
+const ownLinks = (view, { row, column }) => view.links.filter(([c, r]) => r === row || c === column);
+
+// A row or a column with no link still has weights. These are the few that stand out among its own.
+function bestOfLine({ weights }, { row, column }) {
+  if (row === undefined && column === undefined) return [];
+  const cells = row === undefined ? weights.map((_, r) => [column, r]) : weights[row].map((_, c) => [c, row]);
+  const least = SHARE_OF_ROW * largest(cells.map(([c, r]) => weights[r][c]));
+  return cells.filter(([c, r]) => weights[r][c] > least);
 }
 
 // What a pointer at a row, a column or a cell lights up: [column, row] pairs, strongest first.
 function litLinks(view, { row, column }) {
-  if (row !== undefined && column !== undefined) return [[column, row]];
-  const own = view.links.filter(([c, r]) => r === row || c === column);
-  return own.sort(([c, r], [d, s]) => view.weights[s][d] - view.weights[r][c]);
+  if (row !== undefined && column !== undefined) return isMasked(view, row, column) ? [] : [[column, row]];
+  const byWeight = ([c, r], [d, s]) => view.weights[s][d] - view.weights[r][c];
+  const own = ownLinks(view, { row, column }).sort(byWeight);
+  return own.length ? own : bestOfLine(view, { row, column }).sort(byWeight).slice(0, MOST_CURVES_FROM_A_ROW);
 }
