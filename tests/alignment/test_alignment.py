@@ -138,6 +138,14 @@ def test_the_guided_loss_reads_the_step_that_takes_the_token_in():
     )
 
 
+def test_the_last_head_is_guided_at_the_step_that_writes_the_token():
+    links, attention = torch.tensor([[[0.0, 1.0], [0.5, 0.0]]]), torch.ones(1, 2, 2, 3, 4)
+    attention[0, 1, 1, 0, 2], attention[0, 1, 1, 1, 1] = 0.25, 0.25
+    assert alignment_loss(attention, links, torch.tensor([1]), "input").item() == pytest.approx(
+        3 * np.log(2), abs=1e-4
+    )
+
+
 def test_for_a_bahdanau_network_it_reads_the_step_that_writes_the_token():
     links, attention = torch.tensor([[[0.0, 1.0], [0.5, 0.0]]]), torch.ones(1, 1, 1, 3, 3)
     attention[0, 0, 0, 0, 1], attention[0, 0, 0, 1, 0] = 0.5, 0.25

@@ -202,7 +202,9 @@ def test_the_loss_leaves_out_the_forced_token(nllb, tmp_path):
     directions = (model.direction("en", "fr"), model.direction("fr", "de"))
     model = replace(model, config=model.config.model_copy(update={"directions": directions}))
     write_store(tmp_path / "s", [([7, 8], [9, 10], 0), ([7], [11], 1)])
-    batches = Batches(TokenStore(tmp_path / "s"), model, [Section(direction=0), Section(direction=1)], 99, 0)
+    batches = Batches(
+        TokenStore.open(tmp_path / "s"), model, [Section(direction=0), Section(direction=1)], 99, 0
+    )
     batch, end = batches.tensors(np.arange(2), torch.device("cpu")), model.target.end
     english, french, german = model.source.ids([">>eng_Latn<<", ">>fra_Latn<<", ">>deu_Latn<<"])
     assert batch.source[batch.source_mask].tolist() == [english, 7, 8, end, french, 7, end]

@@ -5,10 +5,10 @@ import pytest
 import dragoman
 from dragoman.models.config import Direction
 from dragoman.models.folder import save_model
-from dragoman.training.folder import Quality
-from dragoman.training.verdict import has_improved, is_near_zero, new_directions
+from dragoman.training.folder import Quality, RunFolder
+from dragoman.training.verdict import grade, has_improved, is_near_zero, new_directions
 from tests.tiny import tiny_folder, tiny_model
-from tests.training.conftest import in_german
+from tests.training.conftest import FAST, in_german
 
 EN_DE = Direction(source="en", target="de")
 
@@ -73,3 +73,26 @@ def test_unchanged_weights_take_no_more_room_than_they_did(toy, tmp_path, stored
     )
     sizes = [(tmp_path / name / "weights.safetensors").stat().st_size for name in ("m", "initial")]
     assert (result.improved, sizes[0]) == (False, sizes[1])
+
+
+@pytest.mark.parametrize(
+    ("chrf", "unrelated", "language", "words"),
+    [
+        (25, 13, "ne", "unusable"),
+        (45, 15, "ne", "gist"),
+        (65, 20, "fr", "post-editing"),
+        (28, 2, "zh", "gist"),
+    ],
+)
+def test_a_score_is_graded_by_its_way_from_unrelated_text(chrf, unrelated, language, words):
+    assert words in grade(chrf, unrelated, language)
+
+
+def test_a_run_ends_with_samples_a_verdict_and_a_next_step(cli, command, tmp_path):
+    outcome = cli(*command(tmp_path / "m", "--epochs", 8, *FAST))
+    assert outcome.err.count("  reference ") == 3
+    quality = RunFolder(tmp_path / "m").read().outcome.quality
+    assert 5 < quality.unrelated["en to fr"] < 50 < quality.chrf
+    for text in (outcome.err, (tmp_path / "m" / "README.md").read_text()):
+        assert f"where unrelated text gets {quality.unrelated['en to fr']:.1f}" in text
+        assert "worth post-editing" in text and "Most likely to help: untranslated text in French" in text

@@ -7,7 +7,8 @@ from typing import Annotated
 
 from typer import Option
 
-from dragoman.cli.options import Columns, Corpora, Encoding, From, To
+from dragoman.cli.options import Columns, Corpora, Encoding, From, Threads, To
+from dragoman.errors import DragomanError
 from dragoman.files import check_output_file
 
 log = logging.getLogger(__name__)
@@ -20,6 +21,14 @@ def corpus(
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE.tsv|.tmx", help="Write the kept pairs here.")
     ] = None,
+    model: Annotated[
+        str | None,
+        Option("--model", "-m", metavar="MODEL", help="Also drop the pairs that it finds misaligned."),
+    ] = None,
+    scores: Annotated[
+        Path | None, Option(metavar="FILE.tsv", help="Write the model's score of every pair here.")
+    ] = None,
+    threads: Threads = None,
     columns: Columns = None,
     encoding: Encoding = None,
 ) -> None:
@@ -28,14 +37,24 @@ def corpus(
     from dragoman.corpus.reader import open_corpus
     from dragoman.corpus.writing import tsv_lines, write_pairs
 
+    if scores and not model:
+        raise DragomanError("--scores needs a model to give them.", "Name one with --model.")
+    if scores and output and scores.resolve() == output.resolve():
+        raise DragomanError(f"--scores and --output both name {output}.", "Give each a file of its own.")
     opened = open_corpus(corpora, source_language, target_language, columns=columns, encoding=encoding)
+    for path in filter(None, (output, scores)):
+        check_output_file(path, opened.files)
     report = CleaningReport()
-    pairs = clean(opened, report)
+    if model:
+        from dragoman.evaluation.filtering import aligned_pairs
+
+        pairs = aligned_pairs(opened, report, model, threads, scores)
+    else:
+        pairs = clean(opened, report)
     if output is None:
         sys.stdout.writelines(tsv_lines(pairs))
         sys.stdout.flush()
     else:
-        check_output_file(output, opened.files)
         write_pairs(output, pairs, opened.source_language, opened.target_language)
     log.info(report.summary())
     for warning in report.warnings():

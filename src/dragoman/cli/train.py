@@ -23,10 +23,12 @@ def train(
     ] = None,
     both_ways: Annotated[bool, Option("--both-ways", help="Learn the opposite direction too.")] = False,
     teacher: Annotated[
-        str | None, Option(metavar="MODEL", help="A model to translate the --mono text.")
+        str | None,
+        Option(metavar="MODEL", help="A model to translate the --mono text.", show_default="the run itself"),
     ] = None,
     mono: Annotated[
-        list[Path] | None, Option(metavar="FILE", help="Text in one language, untranslated. May be repeated.")
+        list[Path] | None,
+        Option(metavar="FILE|DIR", help="Untranslated text to learn from too. May be repeated."),
     ] = None,
     arch: Annotated[
         str | None, Option(metavar="transformer|bahdanau|seq2seq", help="The model family.")

@@ -30,9 +30,8 @@ def heat_map(view: AlignmentView, engine: str, width: int) -> Iterator[Text]:
         yield from _stairs(view, columns, cell)
         yield from _rows(view, columns, cell)
     yield Text()
-    yield Text(
-        f"Attention from 0 {_SHADES} to {view.peak:.2f}; % is the word's probability, by {engine}.", "dim"
-    )
+    yield Text(f"Attention from 0 {_SHADES} to {view.peak:.2f}.", "dim")
+    yield Text(f"% is the word's probability, by {engine}.", "dim")
 
 
 def _stairs(view: AlignmentView, columns: list[int], cell: int) -> Iterator[Text]:

@@ -84,6 +84,18 @@ class Model:
             raise self._untold(source, target)
         return filled_in(fitting[0], source, target)
 
+    def is_backwards(self, source: str | None, target: str | None) -> bool:
+        """Whether it translates these languages only the other way round. If in neither, that is an error."""
+        try:
+            self.direction(source, target)
+        except DragomanError as refusal:
+            try:
+                self.direction(target, source)
+            except DragomanError:
+                raise refusal from None
+            return True
+        return False
+
     def describe_languages(self, most: int = 12) -> str:
         if self.config.directions:
             return describe_directions(self.config.directions, most)

@@ -3,10 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from dragoman.errors import DragomanError
 from dragoman.files import StrPath
 from dragoman.models.loading import STARTER, load_model, local_models
-from dragoman.models.model import Model
 from dragoman.models.routing import candidates
 from dragoman.translator import Translator
 
@@ -27,7 +25,7 @@ def open_helper(model: StrPath | None, source: str, target: str, threads: int | 
     chosen = _at_hand(source, target) if model is None else model
     if chosen is None or chosen == NO_MODEL:
         return None
-    is_backwards = _is_backwards(load_model(chosen), source, target)
+    is_backwards = load_model(chosen).is_backwards(source, target)
     translator = Translator.load(
         chosen, *((target, source) if is_backwards else (source, target)), threads=threads
     )
@@ -47,15 +45,3 @@ def _at_hand(source: str, target: str) -> str | None:
     routes = [*candidates(source, target, local), *candidates(target, source, local)]
     names = [route[0] for route in routes if len(route) == 1 and route[0] in local]
     return STARTER if STARTER in names else next(iter(names), None)
-
-
-def _is_backwards(model: Model, source: str, target: str) -> bool:
-    try:
-        model.direction(source, target)
-    except DragomanError as refusal:
-        try:
-            model.direction(target, source)
-        except DragomanError:
-            raise refusal from None
-        return True
-    return False

@@ -8,14 +8,12 @@ from functools import lru_cache
 import numpy as np
 
 from dragoman.corpus.lengths import length_in_letters
+from dragoman.text.stops import STOP_KINDS, stop_kind
 from dragoman.text.words import word_spans
 
 _STEM = 5  # Letters. Cutting words short joins their inflected forms, in any language that has suffixes.
 _MOST_WORDS = 150  # Of a sentence. The cost of learning from a pair grows with the square of this.
-_CLOSERS = "\"'”’“«»‹›」』)]） \u00a0\u202f"
-_STOPS = {".。｡।॥։።။។۔!！…": 1, "?？؟": 2, ":：": 3, ";；؛,，،": 4}
-_STOP_KINDS = {mark: kind for marks, kind in _STOPS.items() for mark in marks}
-ENDINGS = 2 * (len(_STOPS) + 1)
+ENDINGS = 2 * STOP_KINDS
 _SAME_MARKS = str.maketrans("“”„«»‘’–—？؟！：（），،", '"""""\'\'--??!:(),,')
 
 
@@ -74,8 +72,3 @@ def _stem(word: str) -> str:
 def _ending(sentence: Sentence) -> int:
     """The kind of its last mark, and whether a paragraph ends with it. A heading has no mark."""
     return 2 * stop_kind(sentence.text) + sentence.ends_paragraph
-
-
-def stop_kind(text: str) -> int:
-    """0 for no mark, 1 for a full stop, 2 for a question, 3 for a colon and 4 for a pause."""
-    return _STOP_KINDS.get(text.rstrip(_CLOSERS)[-1:], 0)

@@ -11,7 +11,7 @@ from dragoman.text import languages
 from dragoman.training.checkpoint import CurvePoint
 from dragoman.training.folder import Outcome, Quality, RunRecord
 from dragoman.training.recipe.budget import format_duration
-from dragoman.training.verdict import shortcomings
+from dragoman.training.verdict import shortcomings, verdict
 
 _USE = """    dragoman translate -m THIS_FOLDER "Some text."
 
@@ -43,6 +43,7 @@ def write_card(folder: Path, record: RunRecord) -> None:
         *opening,
         "## Scores",
         _scores(outcome) if outcome else "Training is unfinished, and this model has not been scored.",
+        *(verdict(outcome, plan) if outcome else []),
         "## The command that made it",
         f"    {' '.join(record.command.splitlines())}",
         "`run.json` has every setting.",

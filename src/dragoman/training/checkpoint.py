@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import torch
 from pydantic import BaseModel, Field
 from safetensors import safe_open
@@ -10,6 +11,8 @@ from safetensors.torch import save
 
 from dragoman.files import write_atomically
 from dragoman.models.folder import reading
+from dragoman.training.data.store import TokenStore
+from dragoman.training.stages.rounds import Round
 from dragoman.training.step.learner import Learner
 
 
@@ -30,6 +33,7 @@ class RunPosition(BaseModel):
 
     step: int = 0
     pairs: int = 0
+    """Of the parallel text."""
     tokens: int = 0
     progress: float = 0.0
     seconds: float = 0.0
@@ -37,6 +41,7 @@ class RunPosition(BaseModel):
     training_seconds: float = 0.0
     best_loss: float | None = None
     history: list[CurvePoint] = Field(default_factory=list)
+    round: Round | None = None
 
 
 @dataclass
@@ -45,6 +50,8 @@ class RunState:
     position: RunPosition
     best_weights: dict[str, torch.Tensor]
     """The weights at the lowest validation loss so far."""
+    back_translated: TokenStore | None = None
+    """The present round's. The weights that wrote them are gone, so they could not be made again."""
 
     def save(self, path: Path) -> None:
         parts = {
@@ -52,13 +59,16 @@ class RunState:
             "optimizer": self.learner.optimizer.state(),
             "best": self.best_weights,
         }
+        if self.back_translated:
+            arrays = enumerate(self.back_translated.arrays())
+            parts["round"] = {str(place): torch.from_numpy(array.astype(np.int32)) for place, array in arrays}
         tensors = {
             f"{part}/{name}": tensor.cpu() for part, named in parts.items() for name, tensor in named.items()
         }
         write_atomically(path, save(tensors, {"position": self.position.model_dump_json()}))
 
     def restore(self, path: Path) -> None:
-        parts: dict[str, dict[str, torch.Tensor]] = {"weights": {}, "optimizer": {}, "best": {}}
+        parts: dict[str, dict[str, torch.Tensor]] = {"weights": {}, "optimizer": {}, "best": {}, "round": {}}
         with reading(path, str(path.parents[1])), safe_open(path, "pt") as file:
             for key in list(file.keys()):
                 part, name = key.split("/")
@@ -67,3 +77,5 @@ class RunState:
             self.learner.network.load_state_dict(parts["weights"])
             self.learner.optimizer.restore(parts["optimizer"])
             self.best_weights = parts["best"]
+            arrays = [parts["round"][place].numpy().astype(np.uint32) for place in sorted(parts["round"])]
+            self.back_translated = TokenStore(*arrays) if arrays else None

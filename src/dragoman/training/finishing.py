@@ -90,7 +90,7 @@ class Finisher:
         most = _MOST_FINISHING_SHARE * (self.request.budget.seconds or math.inf)
         return min(token_seconds * tokens + in_python, most)
 
-    def finish(self) -> Outcome:
+    def finish(self, epochs: float) -> Outcome:
         position, before, after = self.state.position, self.before, self._best_trial()
         new = new_directions(before.model, before.quality, self.request.directions) if before else []
         improved = before is None or has_improved(before.quality, after.quality, new)
@@ -101,7 +101,7 @@ class Finisher:
         write_metrics(self.folder.path, position.history)
         outcome = Outcome(
             steps=position.step,
-            epochs=round(position.pairs / self.state.learner.batches.epoch_size, 3),
+            epochs=round(epochs, 3),
             seconds=round(self.clock(), 1),
             quality=after.quality,
             quality_before=before.quality if before else None,
@@ -112,7 +112,7 @@ class Finisher:
         write_card(self.folder.path, record)
         self.folder.write(record)
         self.folder.clear_work()
-        report_samples(self.examples, before.translations if before else None, after.translations)
+        report_samples(self.plan, self.examples, before.translations if before else None, after.translations)
         report_outcome(outcome, self.plan, self.folder.path)
         return outcome
 
@@ -154,7 +154,7 @@ class Finisher:
         return load_folder(self.folder.path, model.name)
 
     def _trial(self, model: Model) -> Trial:
-        engine, scores = open_engine(model, threads=self.request.threads), {}
+        engine, scores, unrelated = open_engine(model, threads=self.request.threads), {}, {}
         translations: dict[Example, str] = {}
         for number, direction in enumerate(self.request.directions):
             if examples := [one for one in self.examples if one.section == number]:
@@ -163,14 +163,17 @@ class Finisher:
                 )
                 texts = [result.translation for result in results]
                 translations |= dict(zip(examples, texts, strict=True))
-                references = [one.target for one in examples]
-                scores[describe_directions([direction])] = corpus_scores(texts, references, direction.target)
+                name, references = describe_directions([direction]), [one.target for one in examples]
+                scores[name] = corpus_scores(texts, references, direction.target)
+                if len(references) > 1:
+                    unrelated[name] = corpus_scores(references[1:], references[:-1], direction.target).chrf
         quality = Quality(
             bleu=fmean(one.bleu for one in scores.values()),
             chrf=fmean(one.chrf for one in scores.values()),
             pairs=len(self.examples),
             signature=next(iter(scores.values())).signature,
             directions={name: (one.bleu, one.chrf) for name, one in scores.items() if len(scores) > 1},
+            unrelated=unrelated,
         )
         return Trial(model, [translations[one] for one in self.examples], quality)
 

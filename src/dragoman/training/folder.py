@@ -11,7 +11,7 @@ from pydantic import Field
 
 from dragoman.errors import Advice, DragomanError
 from dragoman.files import check_writable_folder, fingerprint, remove_drafts
-from dragoman.models.config import FORMAT_VERSION, ModelConfig
+from dragoman.models.config import FORMAT_VERSION, Direction, ModelConfig
 from dragoman.models.folder import CONFIG, read_record, write_record
 from dragoman.networks.config import Strict
 from dragoman.training.data.mixture import Section
@@ -34,6 +34,12 @@ class RunPlan(Strict):
     new_pieces: int = 0
     sections: tuple[Section, ...] = (Section(),)
 
+    @property
+    def wanted_directions(self) -> list[Direction]:
+        """All but those that are there to help another."""
+        related = {one.direction for one in self.sections if one.related}
+        return [one for number, one in enumerate(self.model.directions) if number not in related]
+
 
 class Quality(Strict):
     """Greedy translation of the validation pairs. With several directions, the mean of their scores."""
@@ -44,9 +50,11 @@ class Quality(Strict):
     signature: str
     directions: dict[str, tuple[float, float]] = Field(default_factory=dict)
     """BLEU and chrF for each, where there are several."""
+    unrelated: dict[str, float] = Field(default_factory=dict)
+    """For each direction, the chrF of fluent text that translates nothing: another pair's reference."""
 
     def of(self, direction: str) -> "Quality":
-        bleu, chrf = self.directions[direction]
+        bleu, chrf = self.directions.get(direction, (self.bleu, self.chrf))
         return self.model_copy(update={"bleu": bleu, "chrf": chrf, "directions": {}})
 
 

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from dragoman.training.progress import Show
 from dragoman.training.recipe.budget import Budget
 from dragoman.training.recipe.settings import TrainingSettings
 from dragoman.training.signals import StopRequest
+from dragoman.training.stages.course import Course
 from dragoman.training.step.optimizer import schedule
 
 _POINTS, _VALIDATIONS = 100, 10  # On the learning curve.
@@ -26,7 +28,7 @@ _SAVING_SECONDS_PER_PARAMETER = 4e-8  # A guess, until one checkpoint has been t
 @dataclass
 class Loop:
     state: RunState
-    batches: Batches
+    course: Course
     validation: Batches
     settings: TrainingSettings
     budget: Budget
@@ -44,11 +46,11 @@ class Loop:
         position, ranks = self.state.position, self.state.learner.ranks
         next_save = self.clock() + self._save_interval(0)
         position.seconds = self.clock()
-        for rows in self.batches.order(position.pairs):
-            if position.progress >= 1 or stop.signal:
-                return
+        lessons = self.course.lessons(self.state, partial(self._goes_on, stop))
+        while position.progress < 1 and not stop.signal:
             before = position.progress
-            self._step(rows)
+            if lesson := next(lessons, None):  # There is none if a signal came while it was being made.
+                self._step(*lesson)
             # Clocks differ and signals arrive unevenly, so the ranks agree on each before they act on it.
             position.progress, signal, save_due = ranks.greatest(
                 self._advance(), stop.pending, self.clock() >= next_save
@@ -60,12 +62,18 @@ class Loop:
                 self.save()
                 next_save = self.clock() + self._save_interval(self.clock() - started)
 
-    def _step(self, rows: np.ndarray) -> None:
+    def _goes_on(self, stop: StopRequest, status: str) -> bool:
+        self.show(self.state.position.progress, status)
+        return not stop.pending
+
+    def _step(self, batches: Batches, rows: np.ndarray) -> None:
         position, learner, started = self.state.position, self.state.learner, time.perf_counter()
-        loss = learner.step(rows, position.step, self._rate_share())
+        loss = learner.step(batches, rows, position.step, self._rate_share())
         position.step += 1
-        position.pairs += len(rows)
-        position.tokens += self.batches.target_tokens(rows)
+        position.pairs += batches.parallel_pairs(rows)
+        position.tokens += batches.target_tokens(rows)
+        if position.round:
+            position.round.done += len(rows)
         position.training_seconds += time.perf_counter() - started
         self._bad_steps = self._bad_steps + 1 if loss is None else 0
         if loss is not None:
@@ -79,14 +87,13 @@ class Loop:
         position = self.state.position
         self._recent_loss = loss if self._recent_loss is None else 0.9 * self._recent_loss + 0.1 * loss
         speed = position.tokens / position.training_seconds
-        self.show(
-            position.progress, f"step {position.step:,}: loss {self._recent_loss:.2f}, {speed:,.0f} tokens/s"
-        )
+        step = ", ".join(filter(None, [self.course.stage_name(position.round), f"step {position.step:,}"]))
+        self.show(position.progress, f"{step}: loss {self._recent_loss:.2f}, {speed:,.0f} tokens/s")
 
     def _advance(self) -> float:
         """The share of the budget that is now spent."""
         position, budget = self.state.position, self.budget
-        epochs = position.pairs / self.batches.epoch_size
+        epochs = self.course.epochs(position)
         earlier, position.seconds = position.seconds, self.clock()
         if budget.seconds:
             # The rest of the schedule is spread over the rest of the time, whatever delays there were.
@@ -106,7 +113,7 @@ class Loop:
         point = CurvePoint(
             step=position.step,
             tokens=position.tokens,
-            epoch=round(position.pairs / self.batches.epoch_size, 4),
+            epoch=round(self.course.epochs(position), 4),
             seconds=round(position.seconds, 2),
             learning_rate=self.settings.learning_rate * self._rate_share(),
             loss=round(float(np.mean(self._losses)), 4),

@@ -12,6 +12,7 @@ from dragoman.models.model import Model
 from dragoman.training.data.corpora import ParallelText
 from dragoman.training.data.directions import Languages
 from dragoman.training.data.teacher import Lesson
+from dragoman.training.data.unpaired import UnpairedText
 from dragoman.training.folder import RunRecord, fingerprints
 from dragoman.training.recipe.budget import Budget
 from dragoman.training.recipe.settings import Overrides, TrainingSettings
@@ -27,6 +28,8 @@ class TrainingRequest:
     initial: Model | None
     teacher: Model | None
     lessons: list[Lesson]
+    unpaired: list[UnpairedText]
+    """What the run is to back-translate itself, having no teacher."""
     arch: str
     preset: str | None
     budget: Budget
@@ -61,8 +64,12 @@ class TrainingRequest:
         return list(dict.fromkeys(path for text in self.texts for path in text.corpus.files))
 
     @property
-    def unpaired_files(self) -> list[Path]:
-        return list(dict.fromkeys(lesson.text.path for lesson in self.lessons))
+    def language_pairs(self) -> list[Languages]:
+        return [(str(one.source), str(one.target)) for one in self.directions]
+
+    @property
+    def unpaired_paths(self) -> list[Path]:
+        return [text.path for text in self._all_unpaired()]
 
     def ways(self, languages: Languages) -> list[tuple[int, bool]]:
         """The directions that pairs in these languages teach, and whether they are turned round for each."""
@@ -81,7 +88,7 @@ class TrainingRequest:
         files = {
             "the corpus": self.corpus_files,
             "--valid": self._validation_files(),
-            "--mono": self.unpaired_files,
+            "--mono": [path for text in self._all_unpaired() for path in text.files],
             "--init": self.initial.files if self.initial else (),
             "--teacher": self.teacher.files if self.teacher else (),
         }
@@ -91,6 +98,10 @@ class TrainingRequest:
         request |= {"the budget": str(self.budget), **settings}
         return RunRecord(request=request, command=self._command(settings))
 
+    def _all_unpaired(self) -> list[UnpairedText]:
+        texts = [*self.unpaired, *(lesson.text for lesson in self.lessons)]
+        return list({text.path: text for text in texts}.values())
+
     def _validation_files(self) -> list[Path]:
         given = (text.validation for text in self.texts if text.validation)
         return list(dict.fromkeys(path for corpus in given for path in corpus.files))
@@ -99,9 +110,9 @@ class TrainingRequest:
         return len(self.directions) == 2 * len(self.texts)
 
     def _language_options(self) -> dict[str, list[str]]:
-        asked = [(str(one.source), str(one.target)) for one in self.directions]
         sources, targets = zip(
-            *([text.languages for text in self.texts] if self._is_both_ways() else asked), strict=True
+            *([text.languages for text in self.texts] if self._is_both_ways() else self.language_pairs),
+            strict=True,
         )
         return {"--from": list(dict.fromkeys(sources)), "--to": list(dict.fromkeys(targets))}
 
@@ -115,7 +126,7 @@ class TrainingRequest:
             "--valid": list(map(_short, self._validation_files())),
             "--init": [_short(self.initial.name)] if self.initial else [],
             "--teacher": [_short(self.teacher.name)] if self.teacher else [],
-            "--mono": list(map(_short, self.unpaired_files)),
+            "--mono": list(map(_short, self.unpaired_paths)),
             **self._language_options(),
             **{name: [value] for name, value in self._options().items() if value is not None},
             "--set": [f"{key}={value}" for key, value in settings.items()],

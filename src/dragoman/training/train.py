@@ -17,8 +17,8 @@ from dragoman.text import identification
 from dragoman.training.data.corpora import CorpusOpener, Paths
 from dragoman.training.data.directions import Languages, tagged_directions
 from dragoman.training.data.mixture import check_weight_keys
-from dragoman.training.data.teacher import Lesson, plan_lessons
-from dragoman.training.data.unpaired import read_unpaired
+from dragoman.training.data.teacher import plan_lessons
+from dragoman.training.data.unpaired import UnpairedText, read_unpaired
 from dragoman.training.folder import Outcome, RunFolder, RunRecord
 from dragoman.training.recipe.budget import Budget
 from dragoman.training.recipe.choosing import RecipeChooser
@@ -83,13 +83,23 @@ def train(
     texts, directions = CorpusOpener(corpus, valid, columns, encoding).open(
         one_or_several(source_language or None), one_or_several(target_language or None), both_ways, initial
     )
-    teaching_model, lessons = _teaching(teacher, one_or_several(mono), directions, encoding)
+    if teacher is not None and not one_or_several(mono):
+        raise DragomanError(
+            Advice("A teacher translates unpaired text, so give {teacher} and {mono} together.")
+        )
+    teaching_model = load_model(teacher) if teacher is not None else None
+    unpaired, lessons = _unpaired(one_or_several(mono), directions, encoding), []
+    if teaching_model:
+        lessons = [one for text in unpaired for one in plan_lessons(teaching_model, text, directions)]
+    else:
+        _check_can_back_translate(unpaired, directions)
     request = TrainingRequest(
         texts=texts,
         directions=tagged_directions(directions, initial),
         initial=initial,
         teacher=teaching_model,
         lessons=lessons,
+        unpaired=[] if teaching_model else unpaired,
         arch=chooser.arch,
         preset=preset,
         budget=budget,
@@ -100,7 +110,7 @@ def train(
         started=started,
         reading_options={"--columns": columns, "--encoding": encoding},
     )
-    check_weight_keys(request.weights, request.corpus_files + request.unpaired_files)
+    check_weight_keys(request.weights, request.corpus_files + request.unpaired_paths)
     outcome = _carry_out(request, chooser, RunFolder(Path(output)), device, share_cores=threads is None)
     return TrainingResult(
         Path(output), outcome.kept_quality.bleu, outcome.kept_quality.chrf, outcome.improved
@@ -116,18 +126,18 @@ def _architecture(asked: str | None, preset: str | None, overrides: Overrides, i
     return arch
 
 
-def _teaching(
-    teacher: StrPath | None, mono: list[StrPath], directions: list[Languages], encoding: str | None
-) -> tuple[Model | None, list[Lesson]]:
-    if teacher is None and not mono:
-        return None, []
-    if teacher is None or not mono:
-        raise DragomanError(
-            Advice("A teacher translates unpaired text, so give {teacher} and {mono} together.")
-        )
-    model, languages = load_model(teacher), list(dict.fromkeys(code for pair in directions for code in pair))
-    texts = [read_unpaired(path, languages, encoding) for path in dict.fromkeys(map(Path, mono))]
-    return model, [lesson for text in texts for lesson in plan_lessons(model, text, directions)]
+def _unpaired(mono: list[StrPath], directions: list[Languages], encoding: str | None) -> list[UnpairedText]:
+    languages = list(dict.fromkeys(code for pair in directions for code in pair))
+    return [read_unpaired(path, languages, encoding) for path in dict.fromkeys(map(Path, mono))]
+
+
+def _check_can_back_translate(texts: list[UnpairedText], directions: list[Languages]) -> None:
+    for text in texts:
+        if not any(pair[0] == text.language and pair[::-1] in directions for pair in directions):
+            raise DragomanError(
+                f"To learn from {text.path}, the run must translate both from and into {text.language}.",
+                Advice("Add {both_ways}, or name a model to translate it with {teacher}."),
+            )
 
 
 def _carry_out(

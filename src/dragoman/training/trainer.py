@@ -26,8 +26,10 @@ from dragoman.training.recipe.budget import format_duration
 from dragoman.training.reporting import report_plan
 from dragoman.training.request import FREE_SETTINGS, TrainingRequest
 from dragoman.training.signals import deferred_signals
+from dragoman.training.stages.course import Course
 from dragoman.training.step.distributed import Ranks
-from dragoman.training.step.initialization import give_head_start
+from dragoman.training.step.guided_alignment import Guide
+from dragoman.training.step.initialization import give_head_start, place_new_pieces
 from dragoman.training.step.learner import Learner
 
 log = logging.getLogger(__name__)
@@ -49,13 +51,21 @@ class Trainer:
         vocabularies = load_vocabularies(folder.work, str(folder.path))
         self.model = Model(str(folder.path), self.plan.model, *vocabularies, lambda: weights_of(network))
         network = self._first_network()
-        self.batches = self._batches("train", self.plan.sections)
+        sections = self.plan.sections
+        unpaired = self._batches("unpaired", sections) if any(one.unpaired for one in sections) else None
+        self.course = Course(self._batches("train", sections), unpaired, self.settings)
         self.validation = self._batches(
             "valid", [Section(direction=n) for n in range(len(request.directions))]
         )
-        if not request.initial and not folder.checkpoint.exists():
-            give_head_start(network, self.batches)
-        self.state = RunState(Learner(network, self.batches, self.settings, ranks), RunPosition(), {})
+        first_text = self.course.first_text()
+        guide = Guide(first_text, self.settings.alignment_tokens) if self.settings.alignment_weight else None
+        if not folder.checkpoint.exists():
+            texts = [first_text, *filter(None, [unpaired])]
+            if not request.initial:
+                give_head_start(network, texts)
+            elif self.plan.new_pieces and self.settings.optimizer == "muon":
+                place_new_pieces(network, texts, len(request.initial.target))
+        self.state = RunState(Learner(network, guide, self.settings, ranks, request.seed), RunPosition(), {})
         if folder.checkpoint.exists():
             self.state.restore(folder.checkpoint)
         self._earlier_seconds = self.state.position.seconds
@@ -64,7 +74,7 @@ class Trainer:
         position, first = self.state.position, self.ranks.is_first
         finisher = Finisher(self.request, self.folder, self.record, self.model, self.state, self._clock)
         if first:
-            report_plan(self.plan, self.state.learner, self.request.threads)
+            report_plan(self.plan, self.state.learner, self.course, self.request.threads)
             if position.step:
                 log.info(
                     "Resuming from step %s, at %.0f%% of the budget.", position.step, 100 * position.progress
@@ -74,9 +84,9 @@ class Trainer:
             deferred_signals() as stop,
             progress_display("Training", self.request.progress and first) as show,
         ):
-            batches, budget = (self.batches, self.validation), self.request.budget
+            texts, budget = (self.course, self.validation), self.request.budget
             Loop(
-                self.state, *batches, self.settings, budget, self._clock, finisher.estimate, self._save, show
+                self.state, *texts, self.settings, budget, self._clock, finisher.estimate, self._save, show
             ).run(stop)
             self._save()
         if stop.signal:
@@ -86,7 +96,7 @@ class Trainer:
                     *(format_duration(position.seconds), self.folder.path),
                 )
             stop.obey()
-        return self.ranks.from_first(finisher.finish)
+        return self.ranks.from_first(lambda: finisher.finish(self.course.epochs(position)))
 
     def _clock(self) -> float:
         return self._earlier_seconds + self.request.clock()
@@ -102,7 +112,7 @@ class Trainer:
 
     def _batches(self, name: str, sections: Sequence[Section]) -> Batches:
         with reading(self.folder.work / name, str(self.folder.path)):
-            store = TokenStore(self.folder.work / name)
+            store = TokenStore.open(self.folder.work / name)
         return Batches(store, self.model, sections, self.settings.batch_tokens, self.request.seed)
 
     def _save(self) -> None:

@@ -1,9 +1,11 @@
-"""What a run's scores mean: whether adapting helped, and whether the model can translate at all."""
+"""What a run's scores mean: whether adapting helped, what the model is good for, and what would help."""
 
+import math
 from collections.abc import Sequence
 
 from dragoman.models.config import Direction
 from dragoman.models.model import Model, describe_directions
+from dragoman.text import languages
 from dragoman.training.folder import Outcome, Quality, RunPlan
 
 # BLEU alone cannot tell, since it is 0 even for a perfect list of single words. Fluent text that has nothing
@@ -16,6 +18,47 @@ _LEAST_CHRF_GAIN = 3
 # before it uses its source, and open text needs some tens of thousands of pairs.
 _FEW_EPOCHS, _FEW_STEPS, _FEW_PAIRS = 3, 500, 20_000
 _MANY_EPOCHS = 10  # After so many, more steps would only memorise the corpus.
+# How far a model's chrF has come on the way from unrelated text to a perfect match. These are rough marks.
+_GRADES = (
+    (0.5, "worth post-editing: correcting it should be quicker than translating anew"),
+    (0.3, "good for the gist: it shows what a text is about, and many details are wrong"),
+    (-math.inf, "unusable: it gets some words right, and seldom a whole sentence"),
+)
+# Where one character is a syllable or a word, six in a row seldom match, however good the translation.
+_DENSE_SCRIPTS, _DENSE_SCALE = ("Hans", "Hant", "Hani", "Jpan", "Kore", "Hang"), 0.6
+_SCARCE_PAIRS = 200_000  # Below this, back-translation usually pays.
+
+
+def verdict(outcome: Outcome, plan: RunPlan) -> list[str]:
+    """What the score of each wanted direction means, and the step most likely to raise it."""
+    kept, lines = outcome.kept_quality, []
+    for direction in plan.wanted_directions if outcome.has_model else []:
+        if (unrelated := kept.unrelated.get(name := describe_directions([direction]))) is not None:
+            chrf = kept.of(name).chrf
+            lines.append(
+                f"{name}: chrF {chrf:.1f}, where unrelated text gets {unrelated:.1f}. "
+                f"On text like this, the model is {grade(chrf, unrelated, direction.target)}."
+            )
+    if lines and not shortcomings(outcome, plan):  # Those come with advice of their own.
+        lines.append(f"Most likely to help: {_next_step(outcome, plan)}")
+    return lines
+
+
+def grade(chrf: float, unrelated: float, language: str | None) -> str:
+    scale = _DENSE_SCALE if languages.script(language or "") in _DENSE_SCRIPTS else 1
+    way = (chrf - unrelated) / max(1, 100 - unrelated) / scale
+    return next(words for least, words in _GRADES if way >= least)
+
+
+def _next_step(outcome: Outcome, plan: RunPlan) -> str:
+    has_unpaired = any(one.back_translated for one in plan.sections)
+    is_spent = outcome.epochs >= min(2 * _MANY_EPOCHS, plan.training.max_epochs or math.inf)
+    if outcome.epochs < _MANY_EPOCHS / 2 or (has_unpaired and not is_spent):
+        return f"a longer budget. The run saw each pair only {outcome.epochs:.1f} times."
+    if not has_unpaired and plan.pairs < _SCARCE_PAIRS:
+        language = languages.name(plan.model.directions[0].target or "und")
+        return f"untranslated text in {language}, given with --both-ways --mono, and three times the budget."
+    return "more pairs, above all of the kind of text that you want to translate."
 
 
 def is_near_zero(quality: Quality) -> bool:

@@ -17,7 +17,7 @@ from tests.tiny import tiny_model
 
 def batches_of(folder, examples, sections, model=None):
     write_store(folder / "s", examples)
-    return batches.Batches(TokenStore(folder / "s"), model or tiny_model(), sections, tokens=60, seed=1)
+    return batches.Batches(TokenStore.open(folder / "s"), model or tiny_model(), sections, tokens=60, seed=1)
 
 
 def test_an_epoch_has_every_pair_once_and_can_be_joined_anywhere(tmp_path, monkeypatch):

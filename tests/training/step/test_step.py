@@ -109,7 +109,7 @@ def test_a_head_start_guesses_by_frequency_and_looks_at_neighbours(tmp_path):
     model = tiny_model(positions="relative", output_bias=True)
     write_store(tmp_path / "s", [(model.source.encode(a), model.target.encode(b), 0) for a, b in PAIRS])
     network = build_network(model.config.network, len(model.source), len(model.target))
-    give_head_start(network, batches.Batches(TokenStore(tmp_path / "s"), model, [Section()], 60, 1))
+    give_head_start(network, [batches.Batches(TokenStore.open(tmp_path / "s"), model, [Section()], 60, 1)])
     assert network.output_bias[model.target.end] > network.output_bias[model.target.unknown] + 2
     _, bias = network.encoder_positions(torch.zeros(1, 11, 32), torch.zeros(()), 0)
     assert bias[:, 5].argmax(-1).tolist() == [4, 6, 3, 7]

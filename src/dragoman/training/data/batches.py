@@ -30,7 +30,7 @@ class Batch(NamedTuple):
     forced_length: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Batches:
     store: TokenStore
     model: Model
@@ -70,6 +70,9 @@ class Batches:
 
     def target_tokens(self, rows: np.ndarray) -> int:
         return int(self.store.lengths[rows, TARGET].sum()) + len(rows)
+
+    def parallel_pairs(self, rows: np.ndarray) -> int:
+        return sum(not self.sections[section].unpaired for section in self.store.sections[rows])
 
     def labels(self, rows: np.ndarray) -> np.ndarray:
         """The targets end to end, each with its end token."""

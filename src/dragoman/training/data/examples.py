@@ -37,7 +37,7 @@ class ExampleMaker:
         self.sections: list[Section] = []
         self._routes: list[list[tuple[int, bool]]] = []
         """For each origin, the sections that it fills, and whether its pairs are turned round for them."""
-        for origin, weight in zip(text.origins, selection.weights, strict=True):
+        for origin, weight, related in zip(text.origins, selection.weights, selection.related, strict=True):
             self._routes.append([])
             for direction, backwards in request.ways(origin.languages):
                 self._routes[-1].append((len(self.sections), backwards))
@@ -46,6 +46,7 @@ class ExampleMaker:
                         name=origin.name,
                         direction=direction,
                         back_translated=origin.by_teacher and backwards,
+                        related=related,
                         weight=weight,
                     )
                 )
@@ -63,11 +64,13 @@ class ExampleMaker:
         stand_ins = StandIns(self._request.languages, self._random) if augmentation.copy_share else None
         for pair in self._text.pairs.sample(self._selection.held_out, self._selection.taken):
             for route in self._routes[pair.origin]:
-                source, target, section = _turned(pair, *route)
+                source, target, section = example = _turned(pair, *route)
                 if stand_ins and self._random.random() < augmentation.copy_share:
                     source, target = stand_ins.swapped(source, target)
                 if self._random.random() < augmentation.typing_share:
                     source, target = as_typed(source, target, self._random)
+                if augmentation.keeps_originals and (source, target) != example[:2]:
+                    yield example
                 yield Example(source, target, section)
         if augmentation.fragment_share:
             yield from self._fragments(augmentation.fragment_share)
@@ -94,15 +97,18 @@ class ExampleMaker:
         return self._text.pairs.sample(selection.held_out, counts)
 
     def _fragments(self, share: float) -> Iterator[Example]:
-        """Each direction gets a section of them, with up to `share` of the run's tokens."""
+        """Each wanted direction gets a section of them, with up to `share` of the run's tokens."""
         request, selection = self._request, self._selection
         epoch_tokens = selection.tokens_per_pair * sum(
             selection.taken[origin] * self.sections[section].weight
             for origin, routes in enumerate(self._routes)
             for section, _ in routes
         )
-        most = round(share * epoch_tokens / _FRAGMENT_TOKENS / len(request.directions))
+        wanted = {one.direction for one in self.sections if not one.related}
+        most = round(share * epoch_tokens / _FRAGMENT_TOKENS / len(wanted))
         for text in request.texts:
+            if wanted.isdisjoint(direction for direction, _ in request.ways(text.languages)):
+                continue
             fragments = find_fragments(self._pairs_in(text.languages), self._random)
             for direction, backwards in request.ways(text.languages):
                 if pairs := fragments.pairs(backwards, self._random)[:most]:

@@ -30,6 +30,10 @@ class Section(Strict):
     direction: int = Field(default=0, ge=0)
     """Its place among the model's directions."""
     back_translated: bool = False
+    unpaired: bool = False
+    """Its sources are written during the run, by the network itself."""
+    related: bool = False
+    """It is there to help another pair of languages, and is left out of the last stage."""
     weight: float = Field(default=1, gt=0)
     """How many times an epoch shows each example."""
 

@@ -16,10 +16,12 @@ from dragoman.training.data.examples import ExampleMaker, KeptExamples
 from dragoman.training.data.mixture import Example, Section
 from dragoman.training.data.reading import TextReader
 from dragoman.training.data.selection import Selection, select
+from dragoman.training.data.self_study import SelfStudy
 from dragoman.training.data.store import SOURCE, TARGET, TokenStore, write_store
 from dragoman.training.data.vocabulary import share_of_new_pieces, vocabularies_for
 from dragoman.training.folder import RunPlan
-from dragoman.training.recipe.choosing import RecipeChooser
+from dragoman.training.recipe.choosing import RecipeChooser, starts_over
+from dragoman.training.recipe.staging import Supply
 from dragoman.training.request import TrainingRequest
 
 log = logging.getLogger(__name__)
@@ -28,6 +30,7 @@ Vocabularies = tuple[Vocabulary, Vocabulary]
 
 _SPARE = 2  # Prepare this many times the text that the time is expected to allow, as speed varies.
 _LONGEST_VALIDATION_PAIR = 500  # Tokens.
+_LONGEST_UNPAIRED = 120  # A small network loses its way in a longer sentence.
 _ENCODED_AT_ONCE = 10_000
 _INHERITED = {"language_tags", "decoder_start", "licence"}  # What an adapted model keeps of the initial one.
 # The validation loss is taken ten times, each on this share of the run's tokens: a few per cent of its time.
@@ -45,24 +48,42 @@ def prepare(request: TrainingRequest, chooser: RecipeChooser, work: Path) -> Run
     selection = select(request, text, chooser, preset, _SPARE)
     size = chooser.vocabulary_size(preset, text_tokens) if preset else 0
     maker = ExampleMaker(request, text, selection)
-    sample = maker.sample(chooser.vocabulary_sample_tokens(size))
-    source, target = vocabularies = vocabularies_for(request, maker.sections, sample, size)
+    sample, validation = maker.sample(chooser.vocabulary_sample_tokens(size)), maker.validation()
+    study = SelfStudy(request, text, selection, validation, most_tokens)
+    # These stand on both sides, so a quarter as many tokens make a third of their language's sample.
+    unpaired_sample = list(study.examples(0, len(sample) * selection.tokens_per_pair / 4))
+    source, target = vocabularies = vocabularies_for(
+        request, [*maker.sections, *study.sections()], sample + unpaired_sample, size
+    )
     save_vocabularies(source, target, work)
 
-    augmentation = chooser.augmentation(selection.pairs, selection.tokens_seen, adapting=bool(initial))
+    new_share = share_of_new_pieces(initial, source, target, sample) if initial else 1
+    adapting = initial is not None and not starts_over(initial.config.network, new_share)
+    augmentation = chooser.augmentation(
+        selection.pairs, selection.tokens_seen, selection.epoch_tokens, adapting
+    )
     store = _training_store(work, maker.training(augmentation), vocabularies, request)
-    validation = maker.validation()
+    sections = [*maker.sections, *study.sections()]
+    unpaired = _encoded(
+        study.examples(len(maker.sections)), vocabularies, _LONGEST_UNPAIRED, request.threads, []
+    )
+    has_unpaired = request.unpaired and write_store(work / "unpaired", unpaired)
     text.pairs.remove()
     KeptExamples.of(validation, sample, maker.sections).write(work)
 
-    epoch_tokens = _epoch_tokens(store, maker.sections)
-    if initial:
-        new_share = share_of_new_pieces(initial, source, target, sample)
-        recipe = chooser.adaptation(initial.config.network, len(target), epoch_tokens, new_share)
+    supply = _supply(store, sections, TokenStore.open(work / "unpaired") if has_unpaired else None)
+    if initial and adapting:
+        recipe = chooser.adaptation(initial.config.network, len(target), supply, new_share)
     else:
-        recipe = chooser.from_scratch(str(preset), len(target), epoch_tokens)
-    tokens_seen = chooser.tokens_seen(recipe, len(target), epoch_tokens)
-    _write_validation_store(work, validation, vocabularies, tokens_seen, selection)
+        shape = initial.config.network if initial else chooser.network(str(preset))
+        recipe = chooser.from_scratch(shape, len(target), supply)
+    if request.unpaired and not (has_unpaired and recipe.training.unpaired_from < 1):
+        _warn_that_unpaired_text_is_unused(bool(has_unpaired))
+        sections = maker.sections
+    tokens_seen = chooser.tokens_seen(recipe, len(target), supply.epoch)
+    wanted = {one.direction for one in sections if not one.related}
+    watched = [one for one in validation if one.section in wanted]
+    _write_validation_store(work, watched, vocabularies, tokens_seen, selection)
 
     config = ModelConfig(
         network=recipe.network,
@@ -73,12 +94,12 @@ def prepare(request: TrainingRequest, chooser: RecipeChooser, work: Path) -> Run
     )
     return RunPlan(
         model=config,
-        training=recipe.training.model_copy(update=augmentation._asdict()),
+        training=recipe.training.model_copy(update=augmentation.settings()),
         preset=preset,
         pairs=selection.pairs,
         validation_pairs=len(validation),
         new_pieces=len({*source.pieces, *target.pieces} - request.initial_pieces()) if initial else 0,
-        sections=tuple(maker.sections),
+        sections=tuple(sections),
     )
 
 
@@ -94,7 +115,7 @@ def _training_store(
         log.info(
             "Left out %s pairs of more than %s tokens (training.max_tokens).", f"{len(too_long):,}", limit
         )
-    return TokenStore(work / "train")
+    return TokenStore.open(work / "train")
 
 
 def _write_validation_store(
@@ -124,9 +145,22 @@ def _encoded(
                 yield source, target, example.section
 
 
-def _epoch_tokens(store: TokenStore, sections: list[Section]) -> int:
-    weights = np.array([section.weight for section in sections])
-    return round(weights[store.sections] @ (store.lengths[:, TARGET] + 1))
+def _supply(store: TokenStore, sections: list[Section], unpaired: TokenStore | None) -> Supply:
+    shown = store.section_tokens(len(sections)) * [section.weight for section in sections]
+    return Supply(
+        epoch=round(shown.sum()),
+        related=round(shown @ [section.related for section in sections]),
+        unpaired=round(unpaired.section_tokens(len(sections)).sum()) if unpaired else 0,
+    )
+
+
+def _warn_that_unpaired_text_is_unused(is_usable: bool) -> None:
+    log.warning(
+        "The unpaired text is not back-translated: %s",
+        "this budget is better spent on the parallel text alone. Allow for seven epochs or more."
+        if is_usable
+        else f"each of its sentences is in the validation text, or over {_LONGEST_UNPAIRED} tokens long.",
+    )
 
 
 def _longest_familiar(store: TokenStore) -> int:

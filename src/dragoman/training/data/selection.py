@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dragoman.errors import DragomanError
+from dragoman.training.data.focus import favouring, related_origins
 from dragoman.training.data.mixture import default_weights, given_weights
 from dragoman.training.data.reading import Origin, TextReader
 from dragoman.training.recipe.choosing import RecipeChooser
@@ -22,7 +23,10 @@ class Selection:
     taken: np.ndarray
     weights: np.ndarray
     """How often an epoch shows each of the pairs taken."""
+    related: np.ndarray
+    """Whether it is there only to help the first pair of languages."""
     tokens_per_pair: float
+    epoch_tokens: float
     tokens_seen: float
     """In the whole run, as far as can be told before there is a vocabulary."""
 
@@ -39,10 +43,19 @@ def select(
     lengths = np.array([origin.size.tokens_per_pair for origin in origins])
     ways = np.array([len(request.ways(origin.languages)) for origin in origins])
     tokens = available * lengths * ways
+    related, expected = (
+        related_origins(request, origins),
+        chooser.expected_tokens(preset, request.initial, tokens.sum()),
+    )
     if request.weights:
         weights = given_weights([origin.name for origin in origins], request.weights)
+    elif related.any():
+        weights = np.ones(len(origins))
+        for group in (related, ~related):
+            weights[group] = default_weights(tokens[group], expected)
+        weights = favouring(weights, tokens, related, request.settings.related_share)
     else:
-        weights = default_weights(tokens, chooser.expected_tokens(preset, request.initial, tokens.sum()))
+        weights = default_weights(tokens, expected)
 
     # No pair is prepared that the time cannot reach. An epoch then shrinks, and keeps its proportions.
     epochs = min(spare * chooser.affordable_tokens(preset, request.initial) / (weights @ tokens), 1e9)
@@ -55,7 +68,9 @@ def select(
         held_out,
         taken,
         weights=np.where(taken > 0, shown / np.maximum(taken, 1), 1),
+        related=related,
         tokens_per_pair=float(np.average(lengths, weights=shown)),
+        epoch_tokens=float(weights @ tokens),
         tokens_seen=chooser.expected_tokens(preset, request.initial, weights @ tokens),
     )
 

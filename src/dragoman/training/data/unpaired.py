@@ -1,10 +1,10 @@
-"""Text in one language with no translation: reading it, and making sure which language it is in."""
+"""Text in one language with no translation: reading a file or folder of it, and telling its language."""
 
 import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from random import Random
 
@@ -12,6 +12,11 @@ from dragoman.corpus.inputs import Input
 from dragoman.corpus.pairs import one_line
 from dragoman.corpus.parallel import side_by_name, side_by_suffix
 from dragoman.corpus.parts import ReadingOptions
+from dragoman.documents.document import Original
+from dragoman.documents.folder.finding import reason_to_skip
+from dragoman.documents.formats.registry import MAX_BYTES, SUFFIXES
+from dragoman.documents.prose import is_wrapped, plain_text, read_prose
+from dragoman.documents.reading import read_file
 from dragoman.errors import DragomanError, cannot_read
 from dragoman.text import languages
 from dragoman.text.identification import is_identifiable, rank_languages
@@ -19,37 +24,73 @@ from dragoman.text.sentences import sentence_spans
 
 log = logging.getLogger(__name__)
 
-MOST_SENTENCES = 5_000_000  # Of one file. They are held in memory, and take a teacher days.
+MOST_SENTENCES = 5_000_000  # Of one file or folder. They are held in memory, and take a teacher days.
 _LONGEST_WHOLE_LINE = 300  # Characters. A longer line is likely a paragraph, and is cut into sentences.
 _SAMPLES, _SAMPLE_SENTENCES = 20, 5  # One sentence is too little to tell a language by.
+_LINES_THAT_SHOW_WRAPPING = 2000
+_MOST_FILES_NAMED = 5
 _LEAST_SHARE = 0.7  # Of the samples, that must be in the file's language.
 
 
 @dataclass(frozen=True)
 class UnpairedText:
     path: Path
+    files: list[Path]
     language: str
     sentences: list[str]
     """Shuffled, so that the first of them are a fair sample."""
 
 
 def read_unpaired(path: Path, expected: Sequence[str], encoding: str | None) -> UnpairedText:
-    """`expected` are the languages of the run. The file must be in one of them."""
+    """`expected` are the languages of the run. The text must be in one of them."""
     try:
-        file = Input(path)
-        sentences = list(dict.fromkeys(islice(_sentences(file, encoding), MOST_SENTENCES)))
+        named = Input(path)
+        files = _files_in(path, expected) if path.is_dir() else [named]
+        paragraphs = chain.from_iterable(_paragraphs(file, encoding) for file in files)
+        sentences = list(dict.fromkeys(islice(_sentences(paragraphs), MOST_SENTENCES)))
     except OSError as error:
-        raise cannot_read(path, error) from error
+        raise cannot_read(Path(error.filename or path), error) from error
     if not sentences:
         raise DragomanError(f"There is no text in {path}.")
     if len(sentences) == MOST_SENTENCES:
         log.warning("Only the first %s sentences of %s are used.", f"{MOST_SENTENCES:,}", path)
     Random(0).shuffle(sentences)  # The same for every seed, so that runs share the teacher's work.
-    return UnpairedText(path, _language(file, sentences, expected), sentences)
+    paths = [file.path for file in files] if path.is_dir() else [path]
+    return UnpairedText(path, paths, _language(named, sentences, expected), sentences)
 
 
-def _sentences(file: Input, encoding: str | None) -> Iterator[str]:
-    for line in map(one_line, file.lines(encoding)):
+def _files_in(folder: Path, expected: Sequence[str]) -> list[Input]:
+    """Documents, and plain text, which may be compressed and named for its language or not at all."""
+    files, skipped = [], []
+    for path in sorted(folder.rglob("*")):
+        if path.is_file() and not any(
+            part.startswith((".", "~$")) for part in path.relative_to(folder).parts
+        ):
+            suffix = (file := Input(path)).plain_name.suffix[1:].lower()
+            if suffix in ("", "txt", *map(str.lower, expected)) or not reason_to_skip(path, None):
+                files.append(file)
+            else:
+                skipped.append(path.name)
+    if skipped:
+        names = ", ".join(skipped[:_MOST_FILES_NAMED]) + (", ..." if len(skipped) > _MOST_FILES_NAMED else "")
+        log.warning("Left out of %s, since Dragoman reads no text from such files: %s", folder, names)
+    return files
+
+
+def _paragraphs(file: Input, encoding: str | None) -> Iterable[str]:
+    """Plain lines are streamed, since there may be millions."""
+    suffix = Path(file.name).suffix.lower()
+    if SUFFIXES.get(suffix, "lines") == "lines" and suffix not in (".pdf", ".doc", ".rtf"):
+        lines = list(islice(file.lines(encoding), _LINES_THAT_SHOW_WRAPPING))
+        has_paragraphs = "" in map(str.strip, lines[1:-1]) or len(lines) < _LINES_THAT_SHOW_WRAPPING
+        if suffix in (".gz", ".xz") or file.size > MAX_BYTES or not (has_paragraphs and is_wrapped(lines)):
+            return file.lines(encoding)
+    _, segments = read_prose(Original(read_file(file.path), file.name, None, encoding))
+    return map(plain_text, segments)
+
+
+def _sentences(paragraphs: Iterable[str]) -> Iterator[str]:
+    for line in map(one_line, paragraphs):
         spans = sentence_spans(line, None) if len(line) > _LONGEST_WHOLE_LINE else [(0, len(line))]
         yield from (line[start:end] for start, end in spans if any(map(str.isalpha, line[start:end])))
 

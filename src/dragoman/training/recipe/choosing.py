@@ -13,6 +13,7 @@ from dragoman.networks.config import NetworkConfig, RecurrentConfig, Transformer
 from dragoman.training.recipe.budget import Budget
 from dragoman.training.recipe.presets import PRESETS, parameters_used
 from dragoman.training.recipe.settings import Overrides, Recipe, TrainingSettings, VocabularySettings
+from dragoman.training.recipe.staging import Staging, Supply, staging
 
 _OPERATIONS_PER_PARAMETER = 6  # For one token: a product and a sum, once forward and twice backward.
 # A network that would see fewer tokens than this for each parameter is beaten by the next smaller one.
@@ -26,6 +27,10 @@ _USUAL_BATCH, _USUAL_ADAPTATION_BATCH = 1500, 300  # For turning steps into toke
 _AUGMENTING_NEEDS_PAIRS = 20_000  # From fewer, a model learns to babble stand-ins rather than to copy them.
 _VARIETY_NEEDS_TOKENS = 3_000_000  # A shorter run needs all its time for plain sentences.
 
+_SCARCE_FROM_EPOCHS = 4
+# Past this, more time only memorises. A very small corpus still needs some thousands of steps.
+_MOST_EPOCHS, _LEAST_TOKENS = 60, 2_000_000
+
 _ADAPTATION_EPOCHS = 12  # More would only memorise a small corpus.
 _NEW_LANGUAGE_SHARE = 0.05  # A few new letters, such as œ, must not bring on the large steps.
 _LARGE_TABLE = 8_000_000  # Embeddings past this size cost much of a step, and know their words already.
@@ -37,6 +42,22 @@ class Augmentation(NamedTuple):
     copy_share: float
     typing_share: float
     fragment_share: float
+    keeps_originals: bool
+    """Scarce pairs are too dear to be replaced by their variants."""
+
+    def settings(self) -> dict[str, float]:
+        return {name: value for name, value in self._asdict().items() if name.endswith("_share")}
+
+
+def starts_over(network: NetworkConfig, new_share: float) -> bool:
+    """Whether an initial model is to learn a new script with the large steps of a new network.
+
+    Those were tuned on Dragoman's own kind of network, and would wreck the larger public ones.
+    """
+    is_public = isinstance(network, TransformerConfig) and (
+        network.width > _REFERENCE_WIDTH or (network.norm_position, network.norm) != ("pre", "layer")
+    )
+    return new_share > _NEW_LANGUAGE_SHARE and not is_public
 
 
 def candidates_for(vocabulary: int) -> int:
@@ -61,7 +82,7 @@ class RecipeChooser:
                 "training.alignment_weight is for networks with attention, and seq2seq has none."
             )
         if initial is None:
-            self.from_scratch(self.preset or self._fitting_presets()[0], 1000, 1000)
+            self.from_scratch(self.network(self.preset or self._fitting_presets()[0]), 1000, Supply(1000))
             self.vocabulary_size(self.preset or "tiny", 1000)
             return
         fixed = [
@@ -76,7 +97,7 @@ class RecipeChooser:
                     fixed[0] if fixed else Advice.option("preset"),
                 )
             )
-        self.adaptation(initial, 1000, 1000, new_share=0)
+        self.adaptation(initial, 1000, Supply(1000), new_share=0)
 
     def choose_preset(self, corpus_tokens: float) -> str:
         """The largest that the corpus can feed and that the time, if limited, can train."""
@@ -124,25 +145,32 @@ class RecipeChooser:
             return self.affordable_tokens(preset, initial)
         return self._tokens_in_count(epoch_tokens, _USUAL_ADAPTATION_BATCH if initial else _USUAL_BATCH)
 
-    def augmentation(self, pairs: int, tokens_seen: float, adapting: bool) -> Augmentation:
+    def augmentation(
+        self, pairs: int, tokens_seen: float, epoch_tokens: float, adapting: bool
+    ) -> Augmentation:
         """A model that is adapted has learnt these things already."""
         copies = pairs >= _AUGMENTING_NEEDS_PAIRS and not adapting
         varies = copies and tokens_seen >= _VARIETY_NEEDS_TOKENS
+        is_scarce = tokens_seen >= _SCARCE_FROM_EPOCHS * epoch_tokens
+        share = 0.1 if is_scarce else 0.2
         settings = self.overrides.apply(
             "training",
             TrainingSettings,
             copy_share=0.2 if copies else 0,
-            typing_share=0.2 if varies else 0,
+            typing_share=share if varies else 0,
             fragment_share=0.04 if varies else 0,
         )
-        return Augmentation(settings.copy_share, settings.typing_share, settings.fragment_share)
+        return Augmentation(settings.copy_share, settings.typing_share, settings.fragment_share, is_scarce)
 
-    def from_scratch(self, preset: str, vocabulary: int, epoch_tokens: int) -> Recipe:
-        shape = self.network(preset)
-        tokens = self._tokens_seen(shape, candidates_for(vocabulary), epoch_tokens, _USUAL_BATCH)
+    def from_scratch(self, shape: NetworkConfig, vocabulary: int, supply: Supply) -> Recipe:
+        tokens = self._tokens_seen(shape, candidates_for(vocabulary), supply.epoch, _USUAL_BATCH)
+        most_epochs = max(_MOST_EPOCHS, round(_LEAST_TOKENS / supply.epoch)) if self.budget.seconds else None
+        tokens = min(tokens, (most_epochs or math.inf) * (supply.epoch + supply.unpaired))
+        stages = self._staging(tokens, supply)
+        epochs = tokens * stages.parallel_share / supply.epoch
         # A longer run gains from both larger batches and more steps, so each grows as the square root.
         batch = round(min(max(1.3 * math.sqrt(tokens), 500), 25_000), -2)
-        dropout = next(rate for epochs, rate in _DROPOUT_BY_EPOCHS if tokens / epoch_tokens <= epochs)
+        dropout = next(rate for most, rate in _DROPOUT_BY_EPOCHS if epochs <= most)
         # With the norm after each sublayer, the first gradients are large, so such a network starts slowly.
         post_norm = isinstance(shape, TransformerConfig) and shape.norm_position == "post"
         rate, warmup = (0.001, 400) if post_norm else (0.005, 20)
@@ -157,16 +185,17 @@ class RecipeChooser:
             candidates=candidates_for(vocabulary),
             alignment_weight=0 if self.arch == "seq2seq" else 0.15,
             alignment_tokens=math.ceil(min(0.2 * tokens, 1_500_000)),
+            max_epochs=most_epochs,
+            **stages._asdict(),
         )
-        return Recipe(network=self.network(preset, dropout=dropout), training=training)
+        return Recipe(network=self._with_dropout(shape, dropout), training=training)
 
-    def adaptation(
-        self, network: NetworkConfig, vocabulary: int, epoch_tokens: int, new_share: float
-    ) -> Recipe:
+    def adaptation(self, network: NetworkConfig, vocabulary: int, supply: Supply, new_share: float) -> Recipe:
         """Gentle steps and few passes, so that a small corpus does not wipe out what the model knows.
 
         `new_share` is the share of tokens that are pieces added to the vocabulary.
         """
+        epoch_tokens = supply.epoch
         new_language = new_share > _NEW_LANGUAGE_SHARE
         frozen = not new_share and vocabulary * network.width >= _LARGE_TABLE
         tokens = self._tokens_seen(network, vocabulary, epoch_tokens, _USUAL_ADAPTATION_BATCH)
@@ -184,13 +213,24 @@ class RecipeChooser:
             batch_tokens=round(min(max(math.sqrt(tokens), 300), 8000), -2),
             max_epochs=_ADAPTATION_EPOCHS if limited else None,
             embedding_rate=embedding_rate,
+            **self._staging(tokens, supply)._asdict(),
         )
-        shape = network.model_dump() | {"dropout": 0.1 if tokens > 2 * epoch_tokens else 0.0}
-        return Recipe(network=self.overrides.apply("network", type(network), **shape), training=training)
+        dropout = 0.1 if tokens > 2 * epoch_tokens else 0.0
+        return Recipe(network=self._with_dropout(network, dropout), training=training)
 
     def tokens_seen(self, recipe: Recipe, vocabulary: int, epoch_tokens: int) -> float:
         scored = recipe.training.candidates or vocabulary
         return self._tokens_seen(recipe.network, scored, epoch_tokens, recipe.training.batch_tokens)
+
+    def _staging(self, tokens: float, supply: Supply) -> Staging:
+        """A user who says when back-translation starts gets it, however short the budget."""
+        chosen = self.overrides.apply("training", TrainingSettings, **staging(tokens, supply)._asdict())
+        return Staging(
+            chosen.unpaired_from if supply.unpaired else 1, chosen.unpaired_share, chosen.last_stage
+        )
+
+    def _with_dropout(self, network: NetworkConfig, dropout: float) -> NetworkConfig:
+        return self.overrides.apply("network", type(network), **network.model_dump() | {"dropout": dropout})
 
     def _tokens_seen(self, network: NetworkConfig, scored: int, epoch_tokens: int, batch: int) -> float:
         if self.budget.seconds:

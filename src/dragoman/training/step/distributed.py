@@ -42,6 +42,13 @@ class Ranks:
             raise outcome[0]
         return outcome[0]
 
+    def gathered(self, part: Result) -> list[Result]:
+        """Every rank's part, on every rank."""
+        parts = [part] * self.count
+        if self.count > 1:
+            distributed.all_gather_object(parts, part)
+        return parts
+
     def total(self, *values: float) -> list[float]:
         return self._reduced(values, "SUM")
 

@@ -1,11 +1,12 @@
-"""Teaching one attention head to align words (after Garg et al. 2019).
+"""Teaching attention to align words (after Garg et al. 2019).
 
 Left alone, a small Transformer's heads look at the source of the next token, and loosely. One head is
 therefore also asked, at the step that takes a target token in, to look at the source tokens that
 co-occurrence links it to. No gold links are used.
 
-A Bahdanau network's one head is asked at the step that writes the token. That spares it the long wait, on
-long sentences, before its attention finds anything by itself.
+A head of the last layer is asked the same at the step that writes the token. That spares a network the long
+wait before its attention finds anything by itself, and with little text it makes the translations better.
+A Bahdanau network has only this head.
 """
 
 import numpy as np
@@ -22,26 +23,34 @@ GUIDED_HEAD = 0
 class Guide:
     def __init__(self, batches: Batches, tokens: int) -> None:
         """Learns its lexicon from a sample of about `tokens` target tokens."""
-        self._store, self._model = batches.store, batches.model
-        units = max(len(self._model.source), len(self._model.target))
-        self._lexicon = Lexicon([self._pairs(group) for group in batches.sample(tokens)], units)
+        units = max(len(batches.model.source), len(batches.model.target))
+        self._lexicon = Lexicon([_pairs(batches, group) for group in batches.sample(tokens)], units)
 
-    def links(self, rows: np.ndarray) -> Tensor:
+    def links(self, batches: Batches, rows: np.ndarray) -> Tensor:
         """The probability of each link between the sentences' own tokens, [B, T, S]."""
-        pairs = self._pairs(rows)
+        pairs = _pairs(batches, rows)
         own = pairs.target_mask[:, 1:, None] & pairs.source_mask[:, None, 1:]  # All but the end tokens.
         return torch.from_numpy(self._lexicon.links(pairs)[:, :-1, :-1] * own)
 
-    def _pairs(self, rows: np.ndarray) -> Padded:
-        source = self._store.padded(rows, SOURCE, self._model.source.end)
-        return Padded(*source, *self._store.padded(rows, TARGET, self._model.target.end))
+
+def _pairs(batches: Batches, rows: np.ndarray) -> Padded:
+    store, model = batches.store, batches.model
+    return Padded(
+        *store.padded(rows, SOURCE, model.source.end), *store.padded(rows, TARGET, model.target.end)
+    )
 
 
 def alignment_loss(cross_attention: Tensor, links: Tensor, lead_lengths: Tensor, step: str) -> Tensor:
-    """-Σ links · log α, for the guided head of the middle layer, from [B, L, H, T + 1, lead + S + 1]."""
-    alpha = cross_attention[:, (cross_attention.size(1) - 1) // 2, GUIDED_HEAD]
-    alpha = alpha[:, 1:] if step == "input" else alpha[:, :-1]
+    """-Σ links · log α for each guided head, from [B, L, H, T + 1, lead + S + 1].
+
+    `step` is the one at which the aligning head is read.
+    """
+    _, layers, heads, _, positions = cross_attention.shape
+    aligning = cross_attention[:, (layers - 1) // 2, GUIDED_HEAD]
+    alphas = [aligning[:, 1:] if step == "input" else aligning[:, :-1]]
+    if layers * heads > 1:
+        alphas.append(cross_attention[:, -1, -1, :-1])
     # Each source starts after its own lead. Past its end the links are zero, so any column serves.
     columns = lead_lengths[:, None, None] + torch.arange(links.size(2), device=links.device)
-    alpha = alpha.gather(2, columns.clamp(max=alpha.size(2) - 1).expand_as(links))
-    return -(links * (alpha.float() + 1e-6).log()).sum()
+    columns = columns.clamp(max=positions - 1).expand_as(links)
+    return -(links * (torch.stack([alpha.gather(2, columns) for alpha in alphas]).float() + 1e-6).log()).sum()

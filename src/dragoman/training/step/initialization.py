@@ -1,5 +1,7 @@
 """Setting in a new network what it would otherwise spend its first minute finding out."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -15,19 +17,27 @@ _KNOWN_SHARE = 0.8  # Of an embedding's length. The rest stays random, to tell l
 
 
 @torch.no_grad()
-def give_head_start(network: Network, batches: Batches) -> None:
-    table, bias = network.output_layer()
-    counts = torch.from_numpy(batches.label_counts)
-    if bias is not None:  # The network begins by guessing each token as often as it occurs.
-        bias.copy_(((counts + 0.5) / counts.max()).log())
-    like = neighbour_vectors(batches.target_text, *table.shape)
-    mixed = _KNOWN_SHARE * like + (1 - _KNOWN_SHARE**2) ** 0.5 * F.normalize(table)
-    table.copy_(F.normalize(mixed) * table.norm(dim=1, keepdim=True))
+def give_head_start(network: Network, texts: Sequence[Batches]) -> None:
+    """The first text is the one that training starts on. Any other only shows which tokens are alike."""
+    place_new_pieces(network, texts, 0)
     for module in network.modules():
         if isinstance(module, RelativePositions):
             _look_nearby(module)
         elif isinstance(module, DecoderLayer):
             _pass_values_on(module.cross_attention.value, module.cross_attention.output)
+
+
+@torch.no_grad()
+def place_new_pieces(network: Network, texts: Sequence[Batches], first: int) -> None:
+    """Sets the embedding and the output bias of each piece from `first` on."""
+    table, bias = network.output_layer()
+    counts = torch.from_numpy(texts[0].label_counts)
+    if bias is not None:  # The network begins by guessing each token as often as it occurs.
+        bias[first:] = ((counts + 0.5) / counts.max()).log()[first:]
+    like = neighbour_vectors(np.concatenate([text.target_text for text in texts]), *table.shape)
+    mixed = _KNOWN_SHARE * like + (1 - _KNOWN_SHARE**2) ** 0.5 * F.normalize(table)
+    lengths = table[:first].norm(dim=1).median() if first else table.norm(dim=1, keepdim=True)
+    table[first:] = (F.normalize(mixed) * lengths)[first:]
 
 
 def neighbour_vectors(text: np.ndarray, size: int, width: int) -> Tensor:

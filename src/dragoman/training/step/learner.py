@@ -1,6 +1,7 @@
 """A network that learns: one step on a batch, and the loss on text that it has not seen."""
 
 from contextlib import nullcontext
+from functools import lru_cache
 
 import numpy as np
 import torch
@@ -16,25 +17,35 @@ from dragoman.training.step.optimizer import Optimizer
 from dragoman.training.step.sampled_softmax import TokenSampler
 
 
+@lru_cache(maxsize=1)
+def _sampler(batches: Batches, size: int) -> TokenSampler:
+    """Each round has frequencies of its own."""
+    return TokenSampler(batches.label_counts, size)
+
+
 class Learner:
-    def __init__(self, network: Network, batches: Batches, settings: TrainingSettings, ranks: Ranks) -> None:
-        self.network, self.batches, self.ranks = network.to(ranks.device), batches, ranks
+    def __init__(
+        self, network: Network, guide: Guide | None, settings: TrainingSettings, ranks: Ranks, seed: int
+    ) -> None:
+        self.network, self.ranks, self._guide, self._seed = network.to(ranks.device), ranks, guide, seed
         self.accumulation = settings.accumulation
         self.dtype = compute_type(settings.precision, ranks.device)
         self.optimizer = Optimizer(network, settings, self.dtype)
         self._objective = Objective(network, settings, self.dtype)
         self._shared = ranks.together(self._objective)
-        self._guide = Guide(batches, settings.alignment_tokens) if settings.alignment_weight else None
-        self._sampler = (
-            TokenSampler(batches.label_counts, settings.candidates) if settings.candidates else None
-        )
+        self._candidates = settings.candidates
 
-    def step(self, rows: np.ndarray, number: int, rate_share: float) -> float | None:
+    def precision(self) -> torch.autocast:
+        return torch.autocast(self.ranks.device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16)
+
+    def step(self, batches: Batches, rows: np.ndarray, number: int, rate_share: float) -> float | None:
         """Learn from one batch, shared among the ranks. Gives its loss, or None if that is not finite."""
-        batches, ranks, tokens, loss = self.batches, self.ranks, self.batches.target_tokens(rows), 0.0
+        ranks, tokens, loss = self.ranks, batches.target_tokens(rows), 0.0
         # All chance follows from the step's number, so that a resumed run goes on as it would have.
-        random = np.random.default_rng(np.random.SeedSequence(batches.seed, spawn_key=(number,)))
-        candidates = self._sampler.draw(batches.labels(rows), random, ranks.device) if self._sampler else None
+        random = np.random.default_rng(np.random.SeedSequence(self._seed, spawn_key=(number,)))
+        candidates = None
+        if self._candidates:
+            candidates = _sampler(batches, self._candidates).draw(batches.labels(rows), random, ranks.device)
         torch.manual_seed(int(random.integers(2**62)) + ranks.rank)
         self.network.train()
         parts = np.array_split(rows[ranks.rank :: ranks.count], self.accumulation)
@@ -42,7 +53,7 @@ class Learner:
             # A rank with no rows must still join the exchange of gradients, so it runs one at no weight.
             weight, part = (1.0, part) if len(part) else (0.0, rows[:1])
             batch = batches.tensors(part, ranks.device)
-            links = self._guide.links(part).to(ranks.device) if self._guide else None
+            links = self._guide.links(batches, part).to(ranks.device) if self._guide else None
             exchange_later = ranks.count > 1 and count < len(parts)
             with self._shared.no_sync() if exchange_later else nullcontext():  # type: ignore[operator]
                 whole, plain = self._shared(batch, links, candidates)

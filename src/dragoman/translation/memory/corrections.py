@@ -12,6 +12,7 @@ from dragoman.corpus.inputs import Input
 from dragoman.corpus.parts import OtherLanguages, ReadingOptions, is_reversed
 from dragoman.corpus.tables.columns import SAMPLE_ROWS, find_layout
 from dragoman.corpus.tables.rows import MAX_ROW_LINES, Dialect, read_rows, sniff, take_sample
+from dragoman.corpus.writing import as_text_cell
 from dragoman.errors import DragomanError
 from dragoman.files import StrPath, check_output_file
 from dragoman.text.decoding import is_utf8
@@ -20,7 +21,6 @@ MAX_LENGTH = 20_000  # Characters on either side: several pages, where a correct
 
 _HEADER = ["source_language", "target_language", "source", "target"]
 _DELIMITERS = {".tsv": "\t", ".tab": "\t", ".txt": "\t", "": "\t", ".csv": ","}
-_FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
 class Corrections:
@@ -113,7 +113,6 @@ class Corrections:
 
 
 def _cell(text: str) -> str:
-    """A space before a formula keeps it text in a spreadsheet, and the readers of corpora take it off."""
     lines = text.encode(errors="replace").decode().replace("\0", " ").strip().splitlines()
     if not lines:
         raise DragomanError("A correction needs both a source and a translation.")
@@ -122,4 +121,4 @@ def _cell(text: str) -> str:
             f"A correction is past the limit of {MAX_LENGTH:,} characters or {MAX_ROW_LINES // 2 - 1} lines.",
             "Send it sentence by sentence.",
         )
-    return (" " if lines[0].startswith(_FORMULA_SIGNS) else "") + "\n".join(lines)
+    return as_text_cell("\n".join(lines))

@@ -1,0 +1,63 @@
+"""A network translates unpaired text, and then learns to write that text from its own translation.
+
+The target is people's text, so the network learns good writing even from a poor source
+(Sennrich et al. 2016). As it improves, so do the sources of the next round (Hoang et al. 2018).
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from dragoman.engines.engine import batches_by_length
+from dragoman.training.data.batches import Batches
+from dragoman.training.data.store import SOURCE, TARGET, Encoded, TokenStore
+from dragoman.training.stages.sampling import sample
+from dragoman.training.step.learner import Learner
+
+_BATCH_ROWS, _BATCH_TOKENS = 320, 6000  # On a GPU, eight times as many.
+_MOST_RATIO, _RATIO_SLACK = 2, 3  # A translation that is so much shorter or longer has gone astray.
+
+
+@dataclass(frozen=True)
+class BackTranslator:
+    learner: Learner
+    unpaired: Batches
+    """Each row has one sentence twice: as the source's vocabulary cuts it, and as the target's does."""
+    temperature: float
+
+    def pairs(self, rows: np.ndarray, seed: int, goes_on: Callable[[float], bool]) -> TokenStore | None:
+        """`goes_on` is told the share that is done. If it says no on any rank, there is no result."""
+        ranks = self.learner.ranks
+        mine, examples, done = rows[ranks.rank :: ranks.count], list[Encoded](), 0
+        random = torch.Generator(ranks.device).manual_seed(seed + ranks.rank)
+        self.learner.network.eval()
+        for batch in self._batches(mine):
+            if not goes_on(done / len(mine)):
+                break
+            examples += self._translated(batch, random)
+            done += len(batch)
+        parts = ranks.gathered(examples if done == len(mine) else None)
+        return None if None in parts else TokenStore.of([one for part in parts for one in part or ()])
+
+    def _batches(self, rows: np.ndarray) -> Iterator[np.ndarray]:
+        store, scale = self.unpaired.store, 8 if self.learner.ranks.device.type == "cuda" else 1
+        for section in np.unique(store.sections[rows]):
+            own = rows[store.sections[rows] == section]
+            lengths = store.lengths[own, SOURCE].tolist()
+            yield from map(own.take, batches_by_length(lengths, scale * _BATCH_TOKENS, scale * _BATCH_ROWS))
+
+    def _translated(self, rows: np.ndarray, random: torch.Generator) -> Iterator[Encoded]:
+        store, model = self.unpaired.store, self.unpaired.model
+        section = int(store.sections[rows[0]])
+        taught = model.config.directions[self.unpaired.sections[section].direction]
+        frame = model.frame(model.direction(taught.target, taught.source))
+        sentences = [store.sentence(row, SOURCE) for row in rows]
+        with self.learner.precision():
+            drawn = sample(self.learner.network, sentences, frame, self.temperature, random)
+        sources = model.source.encode_all([model.target.decode(ids or []) for ids in drawn])
+        for row, sentence, source in zip(rows, sentences, sources, strict=True):
+            shorter, longer = sorted((len(sentence), len(source)))
+            if source and source != sentence and longer <= _MOST_RATIO * shorter + _RATIO_SLACK:
+                yield source, store.sentence(row, TARGET), section
