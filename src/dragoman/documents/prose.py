@@ -6,6 +6,7 @@ from dataclasses import replace
 from dragoman.documents.document import Original, Segment
 from dragoman.documents.formats.registry import format_of, read_document
 from dragoman.errors import DragomanError
+from dragoman.text.marks import leaves
 from dragoman.text.rewriting import OBJECT
 from dragoman.text.stops import stop_kind
 from dragoman.translation.projection.flat import Flat, peel
@@ -33,6 +34,11 @@ def as_unreadable(error: DragomanError) -> DragomanError:
 def plain_text(segment: Segment) -> str:
     """The text as a translator is given it."""
     return Flat(peel(segment.nodes)[0]).text.replace(OBJECT, " ")
+
+
+def has_prose(segment: Segment) -> bool:
+    """A script or a block of code has none."""
+    return any(isinstance(leaf, str) and leaf.strip() for leaf in leaves(segment.nodes))
 
 
 def is_wrapped(lines: Sequence[str]) -> bool:

@@ -1,5 +1,6 @@
 """All that a run needs to go on exactly where it stopped, in one file that is replaced atomically."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from safetensors.torch import save
 from dragoman.files import write_atomically
 from dragoman.models.folder import reading
 from dragoman.training.data.store import TokenStore
+from dragoman.training.stages.averaging import AveragedNetwork
 from dragoman.training.stages.rounds import Round
 from dragoman.training.step.learner import Learner
 
@@ -52,6 +54,8 @@ class RunState:
     """The weights at the lowest validation loss so far."""
     back_translated: TokenStore | None = None
     """The present round's. The weights that wrote them are gone, so they could not be made again."""
+    averaged: AveragedNetwork | None = None
+    """What writes the back-translations, in a run that has any."""
 
     def save(self, path: Path) -> None:
         parts = {
@@ -59,6 +63,8 @@ class RunState:
             "optimizer": self.learner.optimizer.state(),
             "best": self.best_weights,
         }
+        if self.averaged:
+            parts["averaged"] = self.averaged.network.state_dict()
         if self.back_translated:
             arrays = enumerate(self.back_translated.arrays())
             parts["round"] = {str(place): torch.from_numpy(array.astype(np.int32)) for place, array in arrays}
@@ -68,7 +74,7 @@ class RunState:
         write_atomically(path, save(tensors, {"position": self.position.model_dump_json()}))
 
     def restore(self, path: Path) -> None:
-        parts: dict[str, dict[str, torch.Tensor]] = {"weights": {}, "optimizer": {}, "best": {}, "round": {}}
+        parts: dict[str, dict[str, torch.Tensor]] = defaultdict(dict)
         with reading(path, str(path.parents[1])), safe_open(path, "pt") as file:
             for key in list(file.keys()):
                 part, name = key.split("/")
@@ -77,5 +83,7 @@ class RunState:
             self.learner.network.load_state_dict(parts["weights"])
             self.learner.optimizer.restore(parts["optimizer"])
             self.best_weights = parts["best"]
+            if self.averaged:
+                self.averaged.network.load_state_dict(parts["averaged"])
             arrays = [parts["round"][place].numpy().astype(np.uint32) for place in sorted(parts["round"])]
             self.back_translated = TokenStore(*arrays) if arrays else None

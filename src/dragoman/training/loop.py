@@ -70,6 +70,8 @@ class Loop:
         position, learner, started = self.state.position, self.state.learner, time.perf_counter()
         loss = learner.step(batches, rows, position.step, self._rate_share())
         position.step += 1
+        if self.state.averaged:
+            self.state.averaged.follow(position.step)
         position.pairs += batches.parallel_pairs(rows)
         position.tokens += batches.target_tokens(rows)
         if position.round:

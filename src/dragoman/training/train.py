@@ -163,8 +163,9 @@ def _carry_out(
             folder.clear_work()
         elif record.plan is None:
             dtype = compute_type(request.settings.precision, ranks.device)
-            rate = ranks.count * training_rate(ranks.device, dtype) if request.budget.seconds else 1.0
-            plan = prepare(request, replace(chooser, operations_per_second=rate), folder.work)
+            rate, overhead = training_rate(ranks.device, dtype) if request.budget.seconds else (1.0, 0.0)
+            timed = replace(chooser, operations_per_second=ranks.count * rate, overhead=overhead)
+            plan = prepare(request, timed, folder.work)
             folder.write(record := record.model_copy(update={"plan": plan}))
         return record
 

@@ -26,6 +26,7 @@ from dragoman.training.recipe.budget import format_duration
 from dragoman.training.reporting import report_plan
 from dragoman.training.request import FREE_SETTINGS, TrainingRequest
 from dragoman.training.signals import deferred_signals
+from dragoman.training.stages.averaging import AveragedNetwork
 from dragoman.training.stages.course import Course
 from dragoman.training.step.distributed import Ranks
 from dragoman.training.step.guided_alignment import Guide
@@ -66,6 +67,7 @@ class Trainer:
             elif self.plan.new_pieces and self.settings.optimizer == "muon":
                 place_new_pieces(network, texts, len(request.initial.target))
         self.state = RunState(Learner(network, guide, self.settings, ranks, request.seed), RunPosition(), {})
+        self.state.averaged = AveragedNetwork(network) if unpaired else None
         if folder.checkpoint.exists():
             self.state.restore(folder.checkpoint)
         self._earlier_seconds = self.state.position.seconds
@@ -82,6 +84,7 @@ class Trainer:
             finisher.measure_initial()
         with (
             deferred_signals() as stop,
+            self.state.learner.lanes.opened(),
             progress_display("Training", self.request.progress and first) as show,
         ):
             texts, budget = (self.course, self.validation), self.request.budget

@@ -15,6 +15,7 @@ from dragoman.training.recipe.settings import TrainingSettings
 from dragoman.training.step import loss
 from dragoman.training.step.hardware import compute_type
 from dragoman.training.step.initialization import give_head_start, neighbour_vectors
+from dragoman.training.step.lanes import Lanes
 from dragoman.training.step.muon import block_rows, muon_step, orthogonalised
 from dragoman.training.step.optimizer import Optimizer, schedule
 from dragoman.training.step.sampled_softmax import TokenSampler
@@ -64,7 +65,7 @@ def test_muon_on_all_blocks_at_once_equals_the_rule_on_each_block():
 def test_adamw_equals_pytorchs_own_class():
     ours, theirs = (random_network(tiny_config(), 50) for _ in range(2))
     settings = TrainingSettings(optimizer="adamw", weight_decay=0, learning_rate=0.01)
-    optimizer = Optimizer(ours, settings, torch.float32)
+    optimizer = Optimizer(ours, settings, torch.float32, Lanes(2))
     plain = torch.optim.AdamW(theirs.parameters(), 0.005, betas=(0.9, 0.98), weight_decay=0)
     for _ in range(3):
         for own, other in zip(ours.parameters(), theirs.parameters(), strict=True):

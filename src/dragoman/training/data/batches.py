@@ -68,6 +68,13 @@ class Batches:
         size = filled[-1] / max(1, round(filled[-1] / self.tokens))
         return np.split(rows, np.flatnonzero(np.diff((filled - 0.5) // size)) + 1)
 
+    def parts(self, rows: np.ndarray, count: int) -> list[np.ndarray]:
+        """At most `count` parts of one batch, of like size. Like sources go together, to save padding."""
+        rows = rows[self.store.lengths[rows, SOURCE].argsort(kind="stable")]
+        filled = (self.store.lengths[rows] + 1).sum(axis=1).cumsum()
+        ends = filled.searchsorted(filled[-1] * np.arange(1, count) / count, side="right")
+        return [part for part in np.split(rows, ends) if len(part)]
+
     def target_tokens(self, rows: np.ndarray) -> int:
         return int(self.store.lengths[rows, TARGET].sum()) + len(rows)
 

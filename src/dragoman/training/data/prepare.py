@@ -44,7 +44,7 @@ def prepare(request: TrainingRequest, chooser: RecipeChooser, work: Path) -> Run
     chooser = replace(chooser, budget=chooser.budget.less(text.teacher_seconds))
 
     text_tokens = sum(origin.size.tokens for origin in text.origins)
-    preset = None if initial else chooser.choose_preset(text_tokens)
+    preset = None if initial else chooser.choose_preset(text_tokens, bool(request.unpaired))
     selection = select(request, text, chooser, preset, _SPARE)
     size = chooser.vocabulary_size(preset, text_tokens) if preset else 0
     maker = ExampleMaker(request, text, selection)

@@ -15,7 +15,7 @@ from dragoman.corpus.parts import ReadingOptions
 from dragoman.documents.document import Original
 from dragoman.documents.folder.finding import reason_to_skip
 from dragoman.documents.formats.registry import MAX_BYTES, SUFFIXES
-from dragoman.documents.prose import is_wrapped, plain_text, read_prose
+from dragoman.documents.prose import has_prose, is_wrapped, plain_text, read_prose
 from dragoman.documents.reading import read_file
 from dragoman.errors import DragomanError, cannot_read
 from dragoman.text import languages
@@ -86,7 +86,7 @@ def _paragraphs(file: Input, encoding: str | None) -> Iterable[str]:
         if suffix in (".gz", ".xz") or file.size > MAX_BYTES or not (has_paragraphs and is_wrapped(lines)):
             return file.lines(encoding)
     _, segments = read_prose(Original(read_file(file.path), file.name, None, encoding))
-    return map(plain_text, segments)
+    return map(plain_text, filter(has_prose, segments))
 
 
 def _sentences(paragraphs: Iterable[str]) -> Iterator[str]:

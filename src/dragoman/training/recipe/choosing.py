@@ -18,16 +18,18 @@ from dragoman.training.recipe.staging import Staging, Supply, staging
 _OPERATIONS_PER_PARAMETER = 6  # For one token: a product and a sum, once forward and twice backward.
 # A network that would see fewer tokens than this for each parameter is beaten by the next smaller one.
 _TOKENS_PER_PARAMETER = 0.55
+# Back-translation starts once the pairs are learnt, and needs most of the run. Past `small`, that asks more.
+_BACK_TRANSLATING_TOKENS_PER_PARAMETER = {"medium": 15, "large": 15}
 _RECURRENT_SPEED = 0.6  # Its products are small, with one token of each sentence at a time.
 # Text that is seen once cannot be memorised, so dropout would only slow the learning.
-_DROPOUT_BY_EPOCHS = ((2, 0.0), (6, 0.1), (12, 0.2), (30, 0.3), (math.inf, 0.4))
+_DROPOUT_BY_EPOCHS = ((2, 0.0), (12, 0.1), (24, 0.2), (50, 0.3), (math.inf, 0.4))
 _REFERENCE_WIDTH = 256  # The learning rates were tuned at this width. Wider networks need lower ones.
 _USUAL_BATCH, _USUAL_ADAPTATION_BATCH = 1500, 300  # For turning steps into tokens before a batch is chosen.
 
 _AUGMENTING_NEEDS_PAIRS = 20_000  # From fewer, a model learns to babble stand-ins rather than to copy them.
 _VARIETY_NEEDS_TOKENS = 3_000_000  # A shorter run needs all its time for plain sentences.
 
-_SCARCE_FROM_EPOCHS = 4
+_SCARCE_FROM_EPOCHS, _SCARCE_TOKENS = 4, 5_000_000
 # Past this, more time only memorises. A very small corpus still needs some thousands of steps.
 _MOST_EPOCHS, _LEAST_TOKENS = 60, 2_000_000
 
@@ -73,6 +75,8 @@ class RecipeChooser:
     overrides: Overrides
     operations_per_second: float = 1e11
     """What training is expected to sustain. Only a budget of time consults it."""
+    overhead: float = 0
+    """What a token costs apart from the products, in parameters."""
 
     def check(self, initial: NetworkConfig | None) -> None:
         """Try the user's values on a stand-in corpus, so that a bad one is refused before any work."""
@@ -99,14 +103,15 @@ class RecipeChooser:
             )
         self.adaptation(initial, 1000, Supply(1000), new_share=0)
 
-    def choose_preset(self, corpus_tokens: float) -> str:
+    def choose_preset(self, corpus_tokens: float, back_translates: bool = False) -> str:
         """The largest that the corpus can feed and that the time, if limited, can train."""
         if self.preset:
             return self.preset
         smallest, *larger = self._fitting_presets()
+        needs = _BACK_TRANSLATING_TOKENS_PER_PARAMETER if back_translates else {}
         for name in reversed(larger):
             network, scored = self.network(name), candidates_for(self.vocabulary_size(name, corpus_tokens))
-            enough = _TOKENS_PER_PARAMETER * parameters_used(network, scored)
+            enough = needs.get(name, _TOKENS_PER_PARAMETER) * parameters_used(network, scored)
             if (
                 corpus_tokens >= PRESETS[name].least_tokens
                 and self._tokens_in_time(network, scored) >= enough
@@ -116,7 +121,7 @@ class RecipeChooser:
 
     def vocabulary_size(self, preset: str, corpus_tokens: float) -> int:
         """A text's distinct words grow about as the square root of its length (Heaps' law)."""
-        size = min(PRESETS[preset].vocabulary, max(500, round(12 * math.sqrt(corpus_tokens), -2)))
+        size = min(PRESETS[preset].vocabulary, max(500, round(17 * math.sqrt(corpus_tokens), -2)))
         return self.overrides.apply("vocabulary", VocabularySettings, size=size).size
 
     def vocabulary_sample_tokens(self, size: int) -> float:
@@ -183,7 +188,7 @@ class RecipeChooser:
             block_rows=max(32, int(batch) // 25),  # Keeps Muon at about a tenth of a step.
             batch_tokens=batch,
             candidates=candidates_for(vocabulary),
-            alignment_weight=0 if self.arch == "seq2seq" else 0.15,
+            alignment_weight=self._alignment_weight(supply),
             alignment_tokens=math.ceil(min(0.2 * tokens, 1_500_000)),
             max_epochs=most_epochs,
             **stages._asdict(),
@@ -222,6 +227,12 @@ class RecipeChooser:
         scored = recipe.training.candidates or vocabulary
         return self._tokens_seen(recipe.network, scored, epoch_tokens, recipe.training.batch_tokens)
 
+    def _alignment_weight(self, supply: Supply) -> float:
+        """In little text, counting finds the words' links better than a network does."""
+        if self.arch == "transformer" and supply.epoch < _SCARCE_TOKENS:
+            return 0.5
+        return 0 if self.arch == "seq2seq" else 0.15
+
     def _staging(self, tokens: float, supply: Supply) -> Staging:
         """A user who says when back-translation starts gets it, however short the budget."""
         chosen = self.overrides.apply("training", TrainingSettings, **staging(tokens, supply)._asdict())
@@ -239,7 +250,7 @@ class RecipeChooser:
 
     def _tokens_in_time(self, network: NetworkConfig, scored: int) -> float:
         speed = self.operations_per_second * (1 if network.arch == "transformer" else _RECURRENT_SPEED)
-        operations = _OPERATIONS_PER_PARAMETER * parameters_used(network, scored)
+        operations = _OPERATIONS_PER_PARAMETER * (parameters_used(network, scored) + self.overhead)
         return (self.budget.seconds or math.inf) * speed / operations
 
     def _tokens_in_count(self, epoch_tokens: float, batch: int) -> float:

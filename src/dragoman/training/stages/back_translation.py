@@ -11,6 +11,7 @@ import numpy as np
 import torch
 
 from dragoman.engines.engine import batches_by_length
+from dragoman.networks.network import Network
 from dragoman.training.data.batches import Batches
 from dragoman.training.data.store import SOURCE, TARGET, Encoded, TokenStore
 from dragoman.training.stages.sampling import sample
@@ -22,7 +23,9 @@ _MOST_RATIO, _RATIO_SLACK = 2, 3  # A translation that is so much shorter or lon
 
 @dataclass(frozen=True)
 class BackTranslator:
+    network: Network
     learner: Learner
+    """Lends its precision, its lanes and its ranks."""
     unpaired: Batches
     """Each row has one sentence twice: as the source's vocabulary cuts it, and as the target's does."""
     temperature: float
@@ -31,12 +34,20 @@ class BackTranslator:
         """`goes_on` is told the share that is done. If it says no on any rank, there is no result."""
         ranks = self.learner.ranks
         mine, examples, done = rows[ranks.rank :: ranks.count], list[Encoded](), 0
-        random = torch.Generator(ranks.device).manual_seed(seed + ranks.rank)
-        self.learner.network.eval()
-        for batch in self._batches(mine):
+        batches = list(self._batches(mine))
+
+        def translate(number: int) -> list[Encoded]:
+            own_seed = np.random.SeedSequence([seed, ranks.rank, number]).generate_state(1).item()
+            return list(
+                self._translated(batches[number], torch.Generator(ranks.device).manual_seed(own_seed))
+            )
+
+        for batch, translated in zip(
+            batches, self.learner.lanes.map(translate, range(len(batches))), strict=True
+        ):
             if not goes_on(done / len(mine)):
                 break
-            examples += self._translated(batch, random)
+            examples += translated
             done += len(batch)
         parts = ranks.gathered(examples if done == len(mine) else None)
         return None if None in parts else TokenStore.of([one for part in parts for one in part or ()])
@@ -55,7 +66,7 @@ class BackTranslator:
         frame = model.frame(model.direction(taught.target, taught.source))
         sentences = [store.sentence(row, SOURCE) for row in rows]
         with self.learner.precision():
-            drawn = sample(self.learner.network, sentences, frame, self.temperature, random)
+            drawn = sample(self.network, sentences, frame, self.temperature, random)
         sources = model.source.encode_all([model.target.decode(ids or []) for ids in drawn])
         for row, sentence, source in zip(rows, sentences, sources, strict=True):
             shorter, longer = sorted((len(sentence), len(source)))

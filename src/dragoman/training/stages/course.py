@@ -80,9 +80,12 @@ class Course:
         position, back_translated = state.position, None
         round = self._planner.following(position.round, position.progress, position.tokens)
         name = self.stage_name(round)
-        if self.unpaired and round.stage == "back-translation":
+        if self.unpaired and state.averaged and round.stage == "back-translation":
             rows = drawn_rows(self.unpaired, round)
-            back_translated = BackTranslator(state.learner, self.unpaired, self._settings.temperature).pairs(
+            translator = BackTranslator(
+                state.averaged.network, state.learner, self.unpaired, self._settings.temperature
+            )
+            back_translated = translator.pairs(
                 rows, self._seed(round), lambda done: goes_on(f"{name}: translating, {done:.0%}")
             )
             if back_translated is None:

@@ -10,7 +10,9 @@ from contextlib import contextmanager, suppress
 import torch
 
 # The share of the matrix-product rate that whole training steps are assumed to sustain.
-_EFFICIENCY = {torch.float32: 0.4, torch.bfloat16: 0.33}
+_EFFICIENCY = {torch.float32: 0.4, torch.bfloat16: 0.5}
+# bf16 speeds the products alone. The rest of a step then costs as much as so many more parameters would.
+_OVERHEAD = {torch.float32: 0, torch.bfloat16: 1_700_000}
 
 
 def compute_type(precision: str, device: torch.device) -> torch.dtype:
@@ -38,8 +40,9 @@ def matrix_product_rate(device: torch.device, dtype: torch.dtype, seconds: float
     return 2 * repeats * x.numel() * w.size(1) / min(times)
 
 
-def training_rate(device: torch.device, dtype: torch.dtype) -> float:
-    return _EFFICIENCY[dtype] * matrix_product_rate(device, dtype)
+def training_rate(device: torch.device, dtype: torch.dtype) -> tuple[float, float]:
+    """The operations a second that a step is expected to sustain, and its overhead in parameters."""
+    return _EFFICIENCY[dtype] * matrix_product_rate(device, dtype), _OVERHEAD[dtype]
 
 
 @contextmanager
@@ -62,9 +65,10 @@ def _keep_few_kernels() -> None:
 
 def _keep_freed_memory() -> None:
     """glibc gives large blocks back to the system, and each step would fault them in again."""
-    trim_threshold, most_mapped_blocks = -1, -4
+    trim_threshold, most_mapped_blocks, most_arenas = -1, -4, -8
     if sys.platform == "linux":
         with suppress(OSError, AttributeError):
             libc = ctypes.CDLL("libc.so.6")
             libc.mallopt(trim_threshold, 1 << 30)
             libc.mallopt(most_mapped_blocks, 0)
+            libc.mallopt(most_arenas, 1)  # A thread's own arena would ignore the other two.

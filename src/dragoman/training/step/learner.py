@@ -1,20 +1,27 @@
 """A network that learns: one step on a batch, and the loss on text that it has not seen."""
 
+from collections.abc import Callable
 from contextlib import nullcontext
 from functools import lru_cache
 
 import numpy as np
 import torch
+from torch import Tensor
 
+from dragoman.networks.dropout import seeded_dropout
 from dragoman.networks.network import Network
 from dragoman.training.data.batches import Batches
 from dragoman.training.recipe.settings import TrainingSettings
 from dragoman.training.step.distributed import Ranks
 from dragoman.training.step.guided_alignment import Guide
 from dragoman.training.step.hardware import compute_type
+from dragoman.training.step.lanes import Lanes, lane_count
 from dragoman.training.step.loss import Objective
 from dragoman.training.step.optimizer import Optimizer
 from dragoman.training.step.sampled_softmax import TokenSampler
+
+Losses = Callable[[np.ndarray], tuple[Tensor, Tensor]]
+"""For some rows of a batch: their share of what is minimised, and the sum of their plain losses."""
 
 
 @lru_cache(maxsize=1)
@@ -30,7 +37,9 @@ class Learner:
         self.network, self.ranks, self._guide, self._seed = network.to(ranks.device), ranks, guide, seed
         self.accumulation = settings.accumulation
         self.dtype = compute_type(settings.precision, ranks.device)
-        self.optimizer = Optimizer(network, settings, self.dtype)
+        threads = torch.get_num_threads() if ranks.device.type == "cpu" and ranks.count == 1 else 1
+        self.lanes = Lanes(lane_count(network, settings.batch_tokens // settings.accumulation, threads))
+        self.optimizer = Optimizer(network, settings, self.dtype, self.lanes)
         self._objective = Objective(network, settings, self.dtype)
         self._shared = ranks.together(self._objective)
         self._candidates = settings.candidates
@@ -40,37 +49,66 @@ class Learner:
 
     def step(self, batches: Batches, rows: np.ndarray, number: int, rate_share: float) -> float | None:
         """Learn from one batch, shared among the ranks. Gives its loss, or None if that is not finite."""
-        ranks, tokens, loss = self.ranks, batches.target_tokens(rows), 0.0
+        ranks, tokens = self.ranks, batches.target_tokens(rows)
         # All chance follows from the step's number, so that a resumed run goes on as it would have.
         random = np.random.default_rng(np.random.SeedSequence(self._seed, spawn_key=(number,)))
         candidates = None
         if self._candidates:
             candidates = _sampler(batches, self._candidates).draw(batches.labels(rows), random, ranks.device)
-        torch.manual_seed(int(random.integers(2**62)) + ranks.rank)
+        seed = int(random.integers(2**62)) + ranks.rank
         self.network.train()
+
+        def losses(part: np.ndarray) -> tuple[Tensor, Tensor]:
+            links = self._guide.links(batches, part).to(ranks.device) if self._guide else None
+            whole, plain = self._shared(batches.tensors(part, ranks.device), links, candidates)
+            # The ranks' gradients are averaged, so this makes the mean over the tokens of all ranks.
+            return whole * (ranks.count / tokens), plain.detach()
+
+        if self.lanes.count > 1:
+            loss = self._backward_in_lanes(
+                losses, batches.parts(rows, self.lanes.count * self.accumulation), seed
+            )
+        else:
+            loss = self._backward(losses, rows, seed)
+        return ranks.total(loss)[0] / tokens if self.optimizer.step(rate_share) else None
+
+    def _backward(self, losses: Losses, rows: np.ndarray, seed: int) -> float:
+        ranks, loss = self.ranks, 0.0
+        torch.manual_seed(seed)
         parts = np.array_split(rows[ranks.rank :: ranks.count], self.accumulation)
         for count, part in enumerate(parts, 1):
             # A rank with no rows must still join the exchange of gradients, so it runs one at no weight.
             weight, part = (1.0, part) if len(part) else (0.0, rows[:1])
-            batch = batches.tensors(part, ranks.device)
-            links = self._guide.links(batches, part).to(ranks.device) if self._guide else None
             exchange_later = ranks.count > 1 and count < len(parts)
             with self._shared.no_sync() if exchange_later else nullcontext():  # type: ignore[operator]
-                whole, plain = self._shared(batch, links, candidates)
-                # The ranks' gradients are averaged, so this makes the mean over the tokens of all ranks.
-                (whole * (weight * ranks.count / tokens)).backward()
+                whole, plain = losses(part)
+                (weight * whole).backward()
             loss += weight * plain.item()
-        (loss,) = ranks.total(loss)
-        return loss / tokens if self.optimizer.step(rate_share) else None
+        return loss
 
-    @torch.no_grad()
+    def _backward_in_lanes(self, losses: Losses, parts: list[np.ndarray], seed: int) -> float:
+        weights, loss = [weight for weight in self.network.parameters() if weight.requires_grad], 0.0
+
+        def learn(number: int) -> tuple[float, tuple[Tensor, ...]]:
+            with seeded_dropout(seed + number):
+                whole, plain = losses(parts[number])
+            return plain.item(), torch.autograd.grad(whole, weights, materialize_grads=True)
+
+        for plain, gradients in self.lanes.map(learn, range(len(parts))):
+            loss += plain
+            for weight, gradient in zip(weights, gradients, strict=True):
+                weight.grad = gradient.contiguous() if weight.grad is None else weight.grad.add_(gradient)
+        return loss
+
     def loss_on(self, batches: Batches, rows: np.ndarray) -> float:
+        @torch.no_grad()
+        def loss_of(part: np.ndarray) -> float:
+            return self._objective(batches.tensors(part, self.ranks.device))[1].item()
+
         self.network.eval()
-        groups = [
-            part for group in batches.grouped(rows) for part in np.array_split(group, self.accumulation)
-        ]
-        mine = [group for group in groups if len(group)][self.ranks.rank :: self.ranks.count]
-        losses = [self._objective(batches.tensors(group, self.ranks.device))[1].item() for group in mine]
+        count = self.lanes.count * self.accumulation
+        parts = [part for group in batches.grouped(rows) for part in batches.parts(group, count)]
+        losses = self.lanes.map(loss_of, parts[self.ranks.rank :: self.ranks.count])
         return self.ranks.total(sum(losses))[0] / batches.target_tokens(rows)
 
     @torch.no_grad()

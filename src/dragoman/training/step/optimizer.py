@@ -9,6 +9,7 @@ from torch.optim.adamw import adamw
 from dragoman.networks.network import Network
 from dragoman.networks.positions import RelativePositions
 from dragoman.training.recipe.settings import TrainingSettings
+from dragoman.training.step.lanes import Lanes
 from dragoman.training.step.muon import muon_step
 
 _DECAY_SHARE = 0.7  # A long, straight fall lets the noise of the steps die away before the run ends.
@@ -35,8 +36,10 @@ class _Learnt:
 class Optimizer:
     """Muon for the matrices and AdamW for the rest."""
 
-    def __init__(self, network: Network, settings: TrainingSettings, dtype: torch.dtype) -> None:
-        self._settings, self._dtype = settings, dtype
+    def __init__(
+        self, network: Network, settings: TrainingSettings, dtype: torch.dtype, lanes: Lanes
+    ) -> None:
+        self._settings, self._dtype, self._lanes = settings, dtype, lanes
         embeddings = {module.weight for module in network.modules() if isinstance(module, nn.Embedding)}
         linear = {module.weight for module in network.modules() if isinstance(module, nn.Linear)}
         for table in embeddings:
@@ -51,22 +54,28 @@ class Optimizer:
             if weight.requires_grad
         ]
 
-    @torch.no_grad()
     def step(self, share: float) -> bool:
         """Update the weights and clear their gradients. A gradient that is not finite changes nothing."""
-        reached = [(one, one.weight.grad) for one in self._learnt if one.weight.grad is not None]
-        norm = nn.utils.clip_grad_norm_([one.weight for one, _ in reached], 1.0)
+        reached = [one for one in self._learnt if one.weight.grad is not None]
+        norm = nn.utils.clip_grad_norm_([one.weight for one in reached], 1.0)
         if finite := bool(norm.isfinite()):
-            matrices = [
-                (one.weight, gradient, one.memory["momentum"]) for one, gradient in reached if one.by_muon
-            ]
-            muon_step(matrices, share * self._settings.learning_rate, self._settings, self._dtype)
-            for one, gradient in reached:
-                if not one.by_muon:
-                    _adamw_step(one, gradient, share)
-        for one, _ in reached:
+            count = self._lanes.count
+            reached.sort(key=lambda one: one.weight.numel())
+            list(self._lanes.map(lambda lane: self._update(reached[lane::count], share), range(count)))
+        for one in reached:
             one.weight.grad = None
         return finite
+
+    @torch.no_grad()
+    def _update(self, learnt: list[_Learnt], share: float) -> None:
+        reached = [(one, one.weight.grad) for one in learnt if one.weight.grad is not None]
+        matrices = [
+            (one.weight, gradient, one.memory["momentum"]) for one, gradient in reached if one.by_muon
+        ]
+        muon_step(matrices, share * self._settings.learning_rate, self._settings, self._dtype)
+        for one, gradient in reached:
+            if not one.by_muon:
+                _adamw_step(one, gradient, share)
 
     def state(self) -> dict[str, Tensor]:
         return {f"{one.name}.{kind}": tensor for one in self._learnt for kind, tensor in one.memory.items()}
