@@ -39,7 +39,7 @@ def test_attention_is_guided_more_firmly_in_little_text():
 def test_dropout_and_batch_grow_with_the_passes():
     small = chooser().network("small")
     few, many = (chooser(epochs=epochs).from_scratch(small, 4000, Supply(500_000)) for epochs in (1, 20))
-    assert (few.network.dropout, many.network.dropout) == (0, 0.2)
+    assert (few.network.dropout, many.network.dropout) == (0, 0.19)
     assert few.training.batch_tokens < many.training.batch_tokens
 
 

@@ -21,8 +21,7 @@ _TOKENS_PER_PARAMETER = 0.55
 # Back-translation starts once the pairs are learnt, and needs most of the run. Past `small`, that asks more.
 _BACK_TRANSLATING_TOKENS_PER_PARAMETER = {"medium": 15, "large": 15}
 _RECURRENT_SPEED = 0.6  # Its products are small, with one token of each sentence at a time.
-# Text that is seen once cannot be memorised, so dropout would only slow the learning.
-_DROPOUT_BY_EPOCHS = ((2, 0.0), (12, 0.1), (24, 0.2), (50, 0.3), (math.inf, 0.4))
+_DROPOUT_PER_DOUBLING, _MOST_DROPOUT = 0.06, 0.35
 _REFERENCE_WIDTH = 256  # The learning rates were tuned at this width. Wider networks need lower ones.
 _USUAL_BATCH, _USUAL_ADAPTATION_BATCH = 1500, 300  # For turning steps into tokens before a batch is chosen.
 
@@ -60,6 +59,14 @@ def starts_over(network: NetworkConfig, new_share: float) -> bool:
         network.width > _REFERENCE_WIDTH or (network.norm_position, network.norm) != ("pre", "layer")
     )
     return new_share > _NEW_LANGUAGE_SHARE and not is_public
+
+
+def dropout_for(epochs: float, width: int) -> float:
+    """Text that is seen once cannot be memorised, and a narrow network has few units to spare."""
+    if epochs <= 2:
+        return 0
+    rate = min(_MOST_DROPOUT, _DROPOUT_PER_DOUBLING * math.log2(epochs / 1.5))
+    return rate * math.sqrt(min(1, width / _REFERENCE_WIDTH))
 
 
 def candidates_for(vocabulary: int) -> int:
@@ -175,7 +182,7 @@ class RecipeChooser:
         epochs = tokens * stages.parallel_share / supply.epoch
         # A longer run gains from both larger batches and more steps, so each grows as the square root.
         batch = round(min(max(1.3 * math.sqrt(tokens), 500), 25_000), -2)
-        dropout = next(rate for most, rate in _DROPOUT_BY_EPOCHS if epochs <= most)
+        dropout = round(dropout_for(epochs * stages.parallel_share, shape.width), 2)  # Fresh text dilutes.
         # With the norm after each sublayer, the first gradients are large, so such a network starts slowly.
         post_norm = isinstance(shape, TransformerConfig) and shape.norm_position == "post"
         rate, warmup = (0.001, 400) if post_norm else (0.005, 20)

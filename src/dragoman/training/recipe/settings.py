@@ -40,7 +40,7 @@ class TrainingSettings(Strict):
     related_share: float | None = Field(None, ge=0, le=0.9)
     unpaired_from: float = Field(1, ge=0, le=1)
     unpaired_share: float = Field(0.5, gt=0, le=0.95)
-    temperature: float = Field(0.6, ge=0, le=2)
+    temperature: float = Field(0.8, ge=0, le=2)
     last_stage: float = Field(0, ge=0, le=1)
     alignment_weight: float = Field(0, ge=0)
     alignment_tokens: int = Field(1_500_000, ge=1)
