@@ -50,20 +50,23 @@ class Translator:
         *,
         engine: str = "auto",
         threads: int | None = None,
+        device: str = "auto",
     ) -> Self:
         """`model` is a folder, a Hugging Face name or "starter", or a list of two that meet in English.
 
         Without it, the languages choose.
         """
         first, *later = _legs(model, source_language, target_language)
-        opened = open_engine(first.model, engine, threads)
+        opened = open_engine(first.model, engine, threads, device)
         if not later:
             return cls(*first, opened)
         [second] = later
         log.info(
             "Translating through English: with %s, and then with %s.", first.model.name, second.model.name
         )
-        next_engine = opened if second.model is first.model else open_engine(second.model, engine, threads)
+        next_engine = (
+            opened if second.model is first.model else open_engine(second.model, engine, threads, device)
+        )
         return cls(*first, opened).followed_by(cls(*second, next_engine))
 
     @property

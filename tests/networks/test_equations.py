@@ -6,7 +6,12 @@ import pytest
 import torch
 from torch import nn
 
-from dragoman.networks.attention import MultiHeadAttention, padding_bias
+from dragoman.networks.attention import (
+    MultiHeadAttention,
+    dot_product_attention,
+    fused_attention,
+    padding_bias,
+)
 from dragoman.networks.build import build_network
 from dragoman.networks.cells import CELLS, scan
 from dragoman.networks.config import TransformerConfig
@@ -67,6 +72,17 @@ def test_multi_head_attention_equals_pytorchs():
     x, seen, mask = torch.randn(2, 3, 12), torch.randn(2, 5, 12), pad([[1] * 5, [1] * 2])[1]
     expected = theirs(x, seen, seen, key_padding_mask=~mask, average_attn_weights=False)
     torch.testing.assert_close(ours(x, ours.remember(seen), padding_bias(mask)), expected)
+
+
+def test_fused_attention_equals_the_plain_form_and_so_do_its_gradients():
+    shapes = (2, 3, 4, 8), (2, 3, 5, 8), (2, 3, 5, 8), (3, 4, 5)
+    q, k, v, positions = inputs = [torch.randn(shape, requires_grad=True) for shape in shapes]
+
+    def read_and_gradients(attend):
+        read, _ = attend(q, k, v, positions + padding_bias(pad([[1] * 5, [1] * 2])[1]), 0.3)
+        return read, torch.autograd.grad(read.square().sum(), inputs)
+
+    torch.testing.assert_close(*map(read_and_gradients, (fused_attention, dot_product_attention)))
 
 
 def test_sinusoids():

@@ -5,8 +5,9 @@ This is IBM Model 1 with a pull toward the diagonal, in both directions at once 
 Shapes: B pairs, S source units, T target units.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from copy import copy
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,6 +29,8 @@ class Padded(NamedTuple):
 
 
 class Lexicon:
+    _xp: Any = np
+
     def __init__(self, corpus: Sequence[Padded], units: int) -> None:
         """Expectation-maximisation: links from the counts, then counts from the links."""
         # Pairs of units share slots by a hash, which bounds memory. Few pairs carry any weight, so few clash.
@@ -47,11 +50,22 @@ class Lexicon:
                 np.add.at(target_counts, part.target, links.sum(2))
             self._counts, self._source_counts, self._target_counts = counts, source_counts, target_counts
 
-    def links(self, pairs: Padded) -> np.ndarray:
+    def moved(self, library: Any, convert: Callable[[np.ndarray], Any]) -> "Lexicon":
+        """The same for the arrays of another library, such as PyTorch's on a GPU."""
+        other = copy(self)
+        other._xp = library
+        other._counts, other._source_counts, other._target_counts = map(
+            convert, (self._counts, self._source_counts, self._target_counts)
+        )
+        return other
+
+    def links(self, pairs: Padded) -> Any:
         """The probability of each link, [B, T, S]."""
         forward, backward = self._scores(pairs, self._slots_of(pairs))
-        around = np.pad(_agreed(forward, backward), ((0, 0), (1, 1), (1, 1)))
-        in_run = 1 + _RUN_PULL * (around[:, :-2, :-2] + around[:, 2:, 2:])  # Settles which "the" is meant.
+        first, beside = _agreed(forward, backward), self._xp.zeros_like(forward)
+        beside[:, 1:, 1:] += first[:, :-1, :-1]
+        beside[:, :-1, :-1] += first[:, 1:, 1:]
+        in_run = 1 + _RUN_PULL * beside  # Settles which "the" is meant.
         return _agreed(forward * in_run, backward * in_run)
 
     def _slots_of(self, pairs: Padded) -> np.ndarray:
@@ -60,11 +74,11 @@ class Lexicon:
     def _scores(self, pairs: Padded, slots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """t(target | source) and t(source | target), each times the prior of the link's place."""
         across, down = (
-            ((np.arange(mask.shape[1]) + 0.5) / mask.sum(1, keepdims=True)).astype(np.float32)
+            self._xp.asarray((mask.cumsum(1) - 0.5) / mask.sum(1, keepdims=True), dtype=self._xp.float32)
             for mask in (pairs.source_mask, pairs.target_mask)
         )
-        together = self._counts[slots] * np.exp(
-            -_DIAGONAL_PULL * np.abs(across[:, None, :] - down[:, :, None])
+        together = self._counts[slots] * self._xp.exp(
+            -_DIAGONAL_PULL * abs(across[:, None, :] - down[:, :, None])
         )
         together *= pairs.source_mask[:, None, :] & pairs.target_mask[:, :, None]
         sources, targets = self._source_counts[pairs.source], self._target_counts[pairs.target]

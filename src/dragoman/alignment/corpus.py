@@ -31,6 +31,7 @@ def open_aligner(
     choose: bool,
     engine: str,
     threads: int | None,
+    device: str = "auto",
     kind: type[Aligner] = Aligner,
 ) -> Aligner:
     """With `choose`, the model's heads are chosen on this corpus first, and the choice is stored."""
@@ -47,7 +48,7 @@ def open_aligner(
             (p.target, p.source) if backwards else (p.source, p.target)
             for p in islice(corpus, _PAIRS_FOR_HEADS)
         ]
-        heads = choose_heads(model, direction, pairs, thread_count(threads))
+        heads = choose_heads(model, direction, pairs, thread_count(threads), device=device)
         write_record(model.heads_file, heads)
         log.info(
             "%s now aligns with heads %s of decoder layer %s.", model.name, list(heads.heads), heads.layer
@@ -56,7 +57,7 @@ def open_aligner(
     elif model.chosen_heads is None:
         advice = Advice("Run once with {choose_heads} to find better ones.")
         log.info(Advice("{} aligns with default heads. {}", model.name, advice))
-    return kind(model, direction, open_engine(model, engine, threads))
+    return kind(model, direction, open_engine(model, engine, threads, device))
 
 
 def align_corpus(

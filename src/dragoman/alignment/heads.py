@@ -17,7 +17,12 @@ _STEM = 5  # Letters kept of a word, so that its inflections count together.
 
 
 def choose_heads(
-    model: Model, direction: Direction, pairs: Sequence[tuple[str, str]], threads: int, judged: int = 200
+    model: Model,
+    direction: Direction,
+    pairs: Sequence[tuple[str, str]],
+    threads: int,
+    judged: int = 200,
+    device: str | None = None,
 ) -> AlignmentHeads:
     """The layer, step and heads whose attention best agrees with word co-occurrence in `pairs`."""
     require_torch("Choosing alignment heads")
@@ -29,7 +34,9 @@ def choose_heads(
     if not usable:
         return model.required_heads()
     links = sure_links([words[pair] for pair in usable], judged)
-    return best_heads(every_head(model, direction, usable[:judged], threads), links, model.guided_heads)
+    return best_heads(
+        every_head(model, direction, usable[:judged], threads, device=device), links, model.guided_heads
+    )
 
 
 def sure_links(pairs: Sequence[Sequence[list[str]]], wanted: int) -> list[np.ndarray]:
@@ -50,6 +57,7 @@ def every_head(
     pairs: Sequence[tuple[str, str]],
     threads: int,
     pretokenized: bool = False,
+    device: str | None = None,
 ) -> dict[str, list[np.ndarray]]:
     """For each step, each pair's attention between words: [layers, heads, target words, source words]."""
     from dragoman.engines.torch_engine import TorchEngine
@@ -58,7 +66,7 @@ def every_head(
     pieces = [(model.source.cut(source), model.target.cut(target)) for source, target in pairs]
     sources = [frame.source(model.source.ids(source)) for source, _ in pieces]
     targets = [frame.target(model.target.ids(target)) for _, target in pieces]
-    found = TorchEngine(model, threads).cross_attention(
+    found = TorchEngine(model, threads, device).cross_attention(
         sources, targets, lambda every: frame.own_steps(every, axis=-2).copy()
     )
     sides = [

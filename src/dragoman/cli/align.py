@@ -11,6 +11,7 @@ from dragoman.cli.options import (
     MODEL_HELP,
     Columns,
     Corpora,
+    Device,
     Encoding,
     Engine,
     From,
@@ -40,6 +41,7 @@ def align(
     ] = False,
     as_json: Json = False,
     engine: Engine = "auto",
+    device: Device = "auto",
     threads: Threads = None,
     columns: Columns = None,
     encoding: Encoding = None,
@@ -58,7 +60,9 @@ def align(
         corpus, *forward.implied_languages(source, target), columns=columns, encoding=encoding
     )
     truth, tally = iter(gold_for(pairs, gold, pretokenized)) if gold else None, Tally()
-    opener = partial(open_aligner, corpus=pairs, choose=choose_heads, engine=engine, threads=threads)
+    opener = partial(
+        open_aligner, corpus=pairs, choose=choose_heads, engine=engine, threads=threads, device=device
+    )
     there = opener(forward, backwards=False, kind=Reviewer if as_json and not gold else Aligner)
     back = opener(backward, backwards=True) if backward else None
     for alignment in align_corpus(pairs, there, back, pretokenized):

@@ -11,6 +11,7 @@ from dragoman.cli.options import (
     Beam,
     Columns,
     Corpora,
+    Device,
     Encoding,
     Engine,
     From,
@@ -41,6 +42,7 @@ def evaluate(
     beam: Beam = None,
     engine: Engine = "auto",
     raw: Raw = False,
+    device: Device = "auto",
     threads: Threads = None,
     columns: Columns = None,
     encoding: Encoding = None,
@@ -59,6 +61,7 @@ def evaluate(
         engine=engine,
         raw=raw,
         threads=threads,
+        device=device,
         columns=columns,
         encoding=encoding,
     )

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from dragoman.cli.options import Engine, From, Model, Threads, To
+from dragoman.cli.options import Device, Engine, From, Model, Threads, To
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +30,7 @@ def explain(
         ),
     ] = None,
     engine: Engine = "auto",
+    device: Device = "auto",
     threads: Threads = None,
 ) -> None:
     """Show which words the model looked at, and what else it might have written."""
@@ -40,7 +41,9 @@ def explain(
 
     if output:
         output_format(output)
-    translator = Translator.load(model, source_language, target_language, engine=engine, threads=threads)
+    translator = Translator.load(
+        model, source_language, target_language, engine=engine, threads=threads, device=device
+    )
     explanation = translator.explain(text, target)
     for note in explanation.notes:
         log.warning("%s", note)

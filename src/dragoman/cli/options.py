@@ -24,6 +24,9 @@ Encoding = Annotated[str | None, Option(metavar="NAME", help="The input's encodi
 MODEL_HELP = "A model folder, a Hugging Face name, or starter."
 Model = Annotated[str | None, Option("--model", "-m", metavar="MODEL", help=MODEL_HELP)]
 Threads = Annotated[int | None, Option(metavar="N", help="Threads to use.", show_default="all usable cores")]
+Device = Annotated[
+    str, Option(metavar="auto|cpu|cuda|mps", help="The processor. auto takes a GPU if it can.")
+]
 Beam = Annotated[
     int | None, Option(metavar="N", help="Beam width; 1 is greedy.", show_default="4, or 2 for a large model")
 ]

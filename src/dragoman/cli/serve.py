@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from dragoman.cli.options import MODEL_HELP, Engine, Threads, only_one
+from dragoman.cli.options import MODEL_HELP, Device, Engine, Threads, only_one
 from dragoman.errors import DragomanError
 from dragoman.machine import thread_count
 
@@ -44,6 +44,7 @@ def serve(
         Option(metavar="FILE", help="A TSV to add users' corrections to. They are reused at once."),
     ] = None,
     engine: Engine = "auto",
+    device: Device = "auto",
     threads: Threads = None,
 ) -> None:
     """Serve models over HTTP: a web page, and an API that LibreTranslate's clients can use."""
@@ -60,7 +61,7 @@ def serve(
     files = only_one(glossaries, "--glossary"), only_one(corrections, "--corrections")
 
     def load() -> tuple[Catalog, Resources]:
-        catalog = load_catalog(models or [], sources or [], targets or [], engine, count)
+        catalog = load_catalog(models or [], sources or [], targets or [], engine, count, device)
         return catalog, Resources(catalog, memory or [], *files)
 
     run_server(load, host, port, key, count)

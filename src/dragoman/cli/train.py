@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Option
 
-from dragoman.cli.options import Columns, Corpora, Encoding, Threads, only_one
+from dragoman.cli.options import Columns, Corpora, Device, Encoding, Threads, only_one
 
 
 def train(
@@ -56,9 +56,7 @@ def train(
     assignments: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="One setting, such as network.cell=lstm.")
     ] = None,
-    device: Annotated[
-        str | None, Option(metavar="cpu|cuda|mps", help="Where to train.", show_default="the best present")
-    ] = None,
+    device: Device = "auto",
     threads: Threads = None,
     columns: Columns = None,
     encoding: Encoding = None,

@@ -11,7 +11,19 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 from typer import Argument, Exit, Option
 
 from dragoman.cli.marking import can_mark
-from dragoman.cli.options import MODEL_HELP, Beam, Encoding, Engine, From, Json, Raw, Threads, To, only_one
+from dragoman.cli.options import (
+    MODEL_HELP,
+    Beam,
+    Device,
+    Encoding,
+    Engine,
+    From,
+    Json,
+    Raw,
+    Threads,
+    To,
+    only_one,
+)
 from dragoman.cli.translate_files import original_of, reviewed_document, translate_folder, translated_document
 from dragoman.cli.translate_lines import check_is_lines, line_groups, write_lines
 from dragoman.errors import DragomanError
@@ -76,6 +88,7 @@ def translate(
     ] = None,
     raw: Raw = False,
     engine: Engine = "auto",
+    device: Device = "auto",
     threads: Threads = None,
     encoding: Encoding = None,
 ) -> None:
@@ -99,7 +112,9 @@ def translate(
 
     if confidence is None:
         confidence = as_json or not by_line or (output is None and can_mark(sys.stdout))
-    translator = Translator.load(models or None, source, target, engine=engine, threads=threads)
+    translator = Translator.load(
+        models or None, source, target, engine=engine, threads=threads, device=device
+    )
     options = Options(beam, n_best, length_penalty, align, raw, glossary, memory, prefix, confidence)
     options, is_whole = _with_memory(options, corrections, translator), True
     if input_file and output and input_file.is_dir():

@@ -8,20 +8,23 @@ from dragoman.models.model import Model
 ENGINES = ("auto", "torch", "ctranslate2")
 
 
-def open_engine(model: Model, name: str = "auto", threads: int | None = None) -> Engine:
+def open_engine(
+    model: Model, name: str = "auto", threads: int | None = None, device: str | None = None
+) -> Engine:
     if name not in ENGINES:
         raise DragomanError(f"There is no engine {name}.", suggestion(name, ENGINES))
     is_transformer = model.config.network.arch == "transformer"
-    if name == "torch" or (name == "auto" and not is_transformer):
+    needs_torch = not is_transformer or str(device).lower().startswith("mps")
+    if name == "torch" or (name == "auto" and needs_torch):
         require_torch("The torch engine" if is_transformer else "A recurrent model")
         from dragoman.engines.torch_engine import TorchEngine
 
-        return TorchEngine(model, thread_count(threads))
+        return TorchEngine(model, thread_count(threads), device)
 
     require_transformer(model, Advice("Use {engine:torch}."))
     from dragoman.engines.ctranslate2_engine import CTranslate2Engine
 
-    return CTranslate2Engine(model, thread_count(threads))
+    return CTranslate2Engine(model, thread_count(threads), device=device)
 
 
 def require_transformer(model: Model, fix: str | Advice) -> None:

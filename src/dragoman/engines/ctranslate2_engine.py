@@ -1,10 +1,11 @@
-"""The fast engine: Transformers in int8 on CTranslate2, with one replica for each core."""
+"""The fast engine: Transformers in int8 on CTranslate2, with one replica for each core, or on a GPU."""
 
 import ctypes
+import logging
 import math
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 from weakref import WeakSet
 
@@ -12,11 +13,17 @@ import ctranslate2
 import numpy as np
 
 from dragoman.engines.conversion_cache import converted
+from dragoman.engines.devices import BatchSize, Device, device_among, is_automatic
 from dragoman.engines.engine import Hypothesis, Ids, Search, batches_by_length, length_limit
+from dragoman.errors import Advice, DragomanError
 from dragoman.machine import after_fork
 from dragoman.models.model import Model
 from dragoman.text.subwords import END
 
+log = logging.getLogger(__name__)
+
+_GPU_TYPES = "int8_float16", "float16", "int8_float32", "float32"  # The fastest first.
+_GPU_REPLICAS = 2  # They share one copy of the weights, and one computes while the other waits for the host.
 _BATCH_ROWS, _BATCH_TOKENS = 32, 1024
 _SCORED_TOKENS = 160  # Scoring holds the logits of all its tokens at once, and is slower once they are many.
 _ENGINES: "WeakSet[CTranslate2Engine]" = WeakSet()
@@ -28,6 +35,10 @@ def _abandon_threads() -> None:
         engine.abandon_threads()
 
 
+def _on_host(logits: Any) -> np.ndarray:
+    return np.array(logits.to_device(ctranslate2.Device.cpu).to(ctranslate2.DataType.float32))
+
+
 def _log_softmax(logits: np.ndarray) -> np.ndarray:
     shifted = logits - logits.max()
     return shifted - np.log(np.exp(shifted).sum())
@@ -36,12 +47,21 @@ def _log_softmax(logits: np.ndarray) -> np.ndarray:
 class CTranslate2Engine:
     name = "ctranslate2"
 
-    def __init__(self, model: Model, threads: int, quantization: str = "int8") -> None:
-        self.model, self.frame, self.replicas = model, model.frame(), threads
+    def __init__(
+        self, model: Model, threads: int, quantization: str = "int8", device: str | None = None
+    ) -> None:
+        self.model, self.frame, self._threads = model, model.frame(), threads
+        gpus = 0 if device == "cpu" else ctranslate2.get_cuda_device_count()
+        self.device = device_among(device, {"cuda": gpus, "cpu": 1})
+        self._may_leave_device, self._size = is_automatic(device), BatchSize.on(self.device.kind)
         self._quantization = quantization
         self._loading = threading.Lock()
         self._loaded: Any = self._load()
         _ENGINES.add(self)
+
+    @property
+    def replicas(self) -> int:
+        return self._threads if self.device.kind == "cpu" else min(self._threads, _GPU_REPLICAS)
 
     def search(
         self,
@@ -75,23 +95,24 @@ class CTranslate2Engine:
         return [sorted(beam, key=lambda one: -one.score)[: search.n_best] for beam in found]
 
     def score(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
-        pending: dict[int, Any] = {}
-        lengths = [max(len(source), len(target)) for source, target in zip(sources, targets, strict=True)]
-        for batch in batches_by_length(lengths, _SCORED_TOKENS, _BATCH_ROWS):
-            queued = self._translator.score_batch(
+        def queue(batch: list[int]) -> Any:
+            return self._translator.score_batch(
                 [self.model.source.pieces_of(sources[index]) for index in batch],
                 [self.model.target.pieces_of(targets[index]) for index in batch],
                 max_input_length=0,
                 asynchronous=True,
             )
-            pending.update(zip(batch, queued, strict=True))
-        return [np.array(pending[index].result().log_probs, np.float32) for index in range(len(sources))]
+
+        lengths = [max(len(source), len(target)) for source, target in zip(sources, targets, strict=True)]
+        return [
+            np.array(one.log_probs, np.float32) for one in self._in_batches(queue, lengths, _SCORED_TOKENS)
+        ]
 
     def predict(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
         options = {"beam_size": 1, "min_decoding_length": 0, "return_logits_vocab": True}
         results = self._translate(sources, targets, [len(ids) + 1 for ids in targets], **options)
         steps = (one.logits[0][len(ids)] for one, ids in zip(results, targets, strict=True))
-        return [_log_softmax(np.array(step)[: len(self.model.target)]) for step in steps]
+        return [_log_softmax(_on_host(step)[: len(self.model.target)]) for step in steps]
 
     def attend(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
         # Scoring reports no attention, so this is a greedy search that is left no choice.
@@ -117,6 +138,18 @@ class CTranslate2Engine:
             return self._loaded
 
     def _load(self) -> Any:
+        """A GPU may be present and yet unusable: its libraries are missing, it is full, or this is a fork."""
+        if self.device.kind != "cpu":
+            try:
+                translator = self._open(afresh=False)
+                translator.translate_batch([[END]], max_decoding_length=1)  # Its libraries load at first use.
+                return translator
+            except (RuntimeError, ValueError) as error:
+                cause = f"CTranslate2 cannot run {self.model.name} on the GPU: {str(error).rstrip('.')}."
+                if not self._may_leave_device:
+                    raise DragomanError(cause, Advice("Use {device:cpu} or {engine:torch}.")) from error
+                log.warning("%s It runs on the CPU.", cause)
+                self.device, self._size = Device("cpu"), BatchSize.on("cpu")
         try:
             return self._open(afresh=False)
         except (RuntimeError, ValueError, MemoryError):  # The cached copy is damaged; the model may be whole.
@@ -124,17 +157,29 @@ class CTranslate2Engine:
 
     def _open(self, afresh: bool) -> Any:
         with converted(self.model, self._quantization, afresh) as folder:
-            # As bytes, since a path need not be UTF-8.
-            return ctranslate2.Translator(os.fsencode(folder), inter_threads=self.replicas, intra_threads=1)
+            return ctranslate2.Translator(
+                os.fsencode(folder),  # As bytes, since a path need not be UTF-8.
+                device=self.device.kind,
+                device_index=self.device.number or 0,
+                compute_type=self._compute_type(),
+                inter_threads=self.replicas,
+                intra_threads=1,
+            )
+
+    def _compute_type(self) -> str:
+        if self.device.kind == "cpu" or self._quantization != "int8":
+            return "default"
+        supported = ctranslate2.get_supported_compute_types(self.device.kind, self.device.number or 0)
+        overflows = getattr(self.model.config.network, "norm", None) == "rms"  # T5's numbers pass 65,504.
+        return next(one for one in _GPU_TYPES if one in supported and not (overflows and "float16" in one))
 
     def _translate(
         self, sources: Sequence[Ids], prefixes: Sequence[Ids] | None, limits: list[int], **options: Any
     ) -> list[Any]:
-        """One call for each batch, since a call has a single length limit. All are queued at once."""
-        pending: dict[int, Any] = {}
-        rows = min(_BATCH_ROWS, math.ceil(len(sources) / self.replicas))
-        for batch in batches_by_length(list(map(len, sources)), _BATCH_TOKENS, rows):
-            queued = self._translator.translate_batch(
+        """One call for each batch, since a call has a single length limit."""
+
+        def queue(batch: list[int]) -> Any:
+            return self._translator.translate_batch(
                 [self.model.source.pieces_of(sources[index]) for index in batch],
                 [self.model.target.pieces_of(prefixes[index]) for index in batch] if prefixes else None,
                 max_input_length=0,
@@ -143,8 +188,20 @@ class CTranslate2Engine:
                 asynchronous=True,
                 **options,
             )
-            pending.update(zip(batch, queued, strict=True))
-        return [pending[index].result() for index in range(len(sources))]
+
+        return self._in_batches(queue, list(map(len, sources)), _BATCH_TOKENS)
+
+    def _in_batches(self, queue: Callable[[list[int]], Any], lengths: list[int], tokens: int) -> list[Any]:
+        """All are queued at once, and there are enough for every replica."""
+
+        def run_all() -> list[Any]:
+            pending: dict[int, Any] = {}
+            rows = min(self._size.of(_BATCH_ROWS), math.ceil(len(lengths) / self.replicas))
+            for batch in batches_by_length(lengths, self._size.of(tokens), rows):
+                pending.update(zip(batch, queue(batch), strict=True))
+            return [pending[index].result() for index in range(len(lengths))]
+
+        return self._size.fitted(run_all)
 
     def _hypothesis(self, result: Any, rank: int, own: slice, given: int, search: Search) -> Hypothesis:
         """The `own` tokens. CTranslate2 charges nothing for those that were `given`, but counts them."""

@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from dragoman.engines.devices import BatchSize, device_among, is_out_of_memory, too_little_memory
 from dragoman.engines.engine import Hypothesis, Ids, Search, batches_by_length, length_limit
 from dragoman.engines.search import beam_search
-from dragoman.errors import DragomanError
 from dragoman.machine import after_fork
 from dragoman.models.model import Model
 from dragoman.networks.build import restore_network
@@ -57,7 +57,11 @@ class TorchEngine:
         _THREAD_POOL.use(threads)
         self.model, self.frame = model, model.frame()
         self.device = choose_device(device)
-        self.network = network_of(model).to(self.device).eval()
+        self._size = BatchSize.on(self.device.type)
+        try:
+            self.network = network_of(model).to(self.device).eval()
+        except RuntimeError as error:
+            raise too_little_memory(model.name) if is_out_of_memory(error) else error from None
 
     def search(
         self,
@@ -151,12 +155,15 @@ class TorchEngine:
         most_rows: int = 64,
     ) -> list[Result]:
         lengths = [max(len(source), len(target)) for source, target in zip(sources, targets, strict=True)]
-        results: dict[int, Result] = {}
-        for batch in batches_by_length(lengths, 32 * most_rows, most_rows):
-            results.update(
-                zip(batch, run([sources[i] for i in batch], [targets[i] for i in batch]), strict=True)
-            )
-        return [results[index] for index in range(len(sources))]
+
+        def run_all() -> list[Result]:
+            results: dict[int, Result] = {}
+            for batch in batches_by_length(lengths, self._size.of(32 * most_rows), self._size.of(most_rows)):
+                found = run([sources[i] for i in batch], [targets[i] for i in batch])
+                results.update(zip(batch, found, strict=True))
+            return [results[index] for index in range(len(sources))]
+
+        return self._size.fitted(run_all)
 
 
 def network_of(model: Model) -> Network:
@@ -170,10 +177,5 @@ def network_of(model: Model) -> Network:
 def choose_device(name: str | None) -> torch.device:
     """The device named, or else the best that is present."""
     present = {"cuda": torch.cuda.device_count(), "mps": int(torch.backends.mps.is_available()), "cpu": 1}
-    if name in (None, "auto"):
-        return torch.device(next(kind for kind, count in present.items() if count))
-    kind, _, index = str(name).lower().partition(":")
-    if not (index or "0").isdecimal() or int(index or 0) >= present.get(kind, 0):
-        choices = ", ".join(kind for kind, count in present.items() if count)
-        raise DragomanError(f"This machine has no device {name}.", f"Choose from {choices}.")
-    return torch.device(kind, int(index)) if index else torch.device(kind)
+    kind, number = device_among(name, present)
+    return torch.device(kind) if number is None else torch.device(kind, number)

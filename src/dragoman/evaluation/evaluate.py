@@ -34,6 +34,7 @@ def evaluate(
     engine: str = "auto",
     raw: bool = False,
     threads: int | None = None,
+    device: str = "auto",
     columns: str | None = None,
     encoding: str | None = None,
 ) -> list[Evaluation]:
@@ -56,7 +57,7 @@ def evaluate(
     languages = pairs.source_language or languages[0], pairs.target_language or languages[1]
     directions = [model.direction(*languages) for model in loaded]
     test_set = _read(pairs, *languages)
-    engines = [open_engine(model, engine, threads) for model in loaded]
+    engines = [open_engine(model, engine, threads, device) for model in loaded]
 
     scored: list[ScoredModel] = []
     for model, direction, opened in zip(loaded, directions, engines, strict=True):

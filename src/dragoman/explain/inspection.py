@@ -74,7 +74,7 @@ def _torch_twin(model: Model, engine: Engine) -> "TorchEngine":
         if isinstance(engine, TorchEngine):
             return engine
         if engine not in _twins:
-            _twins[engine] = TorchEngine(model, getattr(engine, "replicas", 1))
+            _twins[engine] = TorchEngine(model, getattr(engine, "replicas", 1), "cpu")  # For one sentence.
         return _twins[engine]
 
 

@@ -3,10 +3,11 @@
 Shapes are as in network.py, with Q queries and K keys.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 
 def padding_bias(mask: Tensor) -> Tensor:
@@ -47,6 +48,11 @@ def dot_product_attention(
     return weights @ v, weights
 
 
+def fused_attention(q: Tensor, k: Tensor, v: Tensor, bias: Tensor, scale: float) -> tuple[Tensor, None]:
+    """The same in one kernel, which never holds all the weights. A CPU gains nothing by it."""
+    return F.scaled_dot_product_attention(q, k, v, bias.to(q.dtype), scale=scale), None
+
+
 class KeysValues(NamedTuple):
     keys: Tensor  # [rows, H, K, head width]
     values: Tensor
@@ -74,13 +80,15 @@ class MultiHeadAttention(nn.Module):
         new = KeysValues(self._split(self.key(x)), self._split(self.value(x)))
         return past.extended(new) if past else new
 
-    def forward(self, x: Tensor, seen: KeysValues, bias: Tensor) -> tuple[Tensor, Tensor]:
-        """What x [R, Q, D] reads from `seen` [R, Q, D], and the weights [R, H, Q, K]."""
+    def forward(self, x: Tensor, seen: KeysValues, bias: Tensor, shown: bool = True) -> tuple[Tensor, Any]:
+        """What x [R, Q, D] reads from `seen` [R, Q, D], and if `shown`, the weights [R, H, Q, K]."""
+        attend = dot_product_attention if shown or x.is_cpu else fused_attention
         # Hypotheses that share a sentence ask together, so its keys and values are never copied.
         together = x.reshape(len(seen.keys), -1, x.size(-1))
-        heads, weights = dot_product_attention(self._split(self.query(together)), *seen, bias, self.scale)
+        heads, weights = attend(self._split(self.query(together)), *seen, bias, self.scale)
         read = self.output(heads.transpose(1, 2).flatten(2))
-        weights = weights.unflatten(2, (-1, x.size(1))).transpose(1, 2).flatten(0, 1)
+        if weights is not None:
+            weights = weights.unflatten(2, (-1, x.size(1))).transpose(1, 2).flatten(0, 1)
         return read.view(x.shape), weights
 
     def _split(self, x: Tensor) -> Tensor:

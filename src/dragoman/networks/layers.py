@@ -68,9 +68,9 @@ class EncoderLayer(nn.Module):
         self.self_attention, self.self_residual = make_attention(config), Residual(config)
         self.feed_forward, self.feed_residual = FeedForward(config), Residual(config)
 
-    def forward(self, x: Tensor, bias: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, x: Tensor, bias: Tensor, shown: bool = True) -> tuple[Tensor, Tensor]:
         y = self.self_residual.read(x)
-        y, weights = self.self_attention(y, self.self_attention.remember(y), bias)
+        y, weights = self.self_attention(y, self.self_attention.remember(y), bias, shown)
         x = self.self_residual.add(x, y)
 
         y = self.feed_forward(self.feed_residual.read(x))
@@ -87,14 +87,20 @@ class DecoderLayer(nn.Module):
         self.feed_forward, self.feed_residual = FeedForward(config), Residual(config)
 
     def forward(
-        self, x: Tensor, cache: KeysValues | None, bias: Tensor, source: KeysValues, source_bias: Tensor
+        self,
+        x: Tensor,
+        cache: KeysValues | None,
+        bias: Tensor,
+        source: KeysValues,
+        source_bias: Tensor,
+        shown: bool = True,
     ) -> tuple[Tensor, KeysValues, Tensor, Tensor]:
         y = self.self_residual.read(x)
         cache = self.self_attention.remember(y, cache)
-        y, self_weights = self.self_attention(y, cache, bias)
+        y, self_weights = self.self_attention(y, cache, bias, shown)
         x = self.self_residual.add(x, y)
 
-        y, cross_weights = self.cross_attention(self.cross_residual.read(x), source, source_bias)
+        y, cross_weights = self.cross_attention(self.cross_residual.read(x), source, source_bias, shown)
         x = self.cross_residual.add(x, y)
 
         y = self.feed_forward(self.feed_residual.read(x))

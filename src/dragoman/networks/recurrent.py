@@ -94,7 +94,7 @@ class Recurrent(Network):
 
         forward, backward = h.chunk(2, -1)
         last = mask.sum(1) - 1
-        summary = torch.cat([forward[torch.arange(len(h)), last], backward[:, 0]], -1)
+        summary = torch.cat([forward[torch.arange(len(h), device=h.device), last], backward[:, 0]], -1)
         Uh = self.attention.U(h) if self.attention else None
         s_0 = self.decoder_cell.first_state(torch.tanh(self.bridge(summary)))
         return Memory(summary, h, Uh, mask, weights if attention else None), State(s_0, None)

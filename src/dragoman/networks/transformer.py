@@ -57,7 +57,7 @@ class Transformer(Network):
         x = self.dropout(x)
         weights = []
         for layer in self.encoder:
-            x, layer_weights = layer(x, bias)
+            x, layer_weights = layer(x, bias, attention)
             if attention:
                 weights.append(layer_weights)
         x = self.encoder_norm(x)
@@ -76,7 +76,7 @@ class Transformer(Network):
         x = self.dropout(x)
         caches, weights = [], []
         for layer, cache, source in zip(self.decoder, state.caches, memory.layers, strict=True):
-            x, cache, *layer_weights = layer(x, cache, bias, source, memory.bias)
+            x, cache, *layer_weights = layer(x, cache, bias, source, memory.bias, attention)
             caches.append(cache)
             if attention:
                 weights.append(layer_weights)

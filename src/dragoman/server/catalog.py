@@ -7,6 +7,7 @@ from itertools import chain, count, product
 from pathlib import Path
 
 from dragoman.engines.choice import open_engine
+from dragoman.engines.engine import Engine
 from dragoman.errors import Advice, DragomanError, suggestion
 from dragoman.models.config import Direction
 from dragoman.models.defaults import default_legs
@@ -77,6 +78,7 @@ def load_catalog(
     targets: Sequence[str] = (),
     engine: str = "auto",
     threads: int | None = None,
+    device: str = "auto",
 ) -> Catalog:
     """`sources` and `targets` choose the models if none is named, and fill in what a model does not say."""
     sources, targets = ([languages.requested(code) for code in codes] for codes in (sources, targets))
@@ -90,7 +92,9 @@ def load_catalog(
     direct = [
         offer
         for model in _with_public_names(models)
-        for offer in _offers(model, _directions(model, sources, targets), engine, threads)
+        for offer in _offers(
+            model, _directions(model, sources, targets), open_engine(model, engine, threads, device)
+        )
     ]
     pivots = list(_through_english(direct))
     opening = [offer for offer in pivots if (offer.source, offer.target) == wanted[0]]
@@ -143,9 +147,7 @@ def _directions(model: Model, sources: Sequence[str], targets: Sequence[str]) ->
     return directions
 
 
-def _offers(model: Model, directions: list[Direction], engine_name: str, threads: int | None) -> list[Offer]:
-    engine = open_engine(model, engine_name, threads)
-
+def _offers(model: Model, directions: list[Direction], engine: Engine) -> list[Offer]:
     def offer(direction: Direction) -> Offer:
         translator = cache(lambda: Translator(model, direction, engine))
         return Offer(model.name, str(direction.source), str(direction.target), translator)

@@ -69,7 +69,9 @@ class RunState:
             arrays = enumerate(self.back_translated.arrays())
             parts["round"] = {str(place): torch.from_numpy(array.astype(np.int32)) for place, array in arrays}
         tensors = {
-            f"{part}/{name}": tensor.cpu() for part, named in parts.items() for name, tensor in named.items()
+            f"{part}/{name}": tensor.to("cpu", copy=part == "optimizer")  # Those may share their memory.
+            for part, named in parts.items()
+            for name, tensor in named.items()
         }
         write_atomically(path, save(tensors, {"position": self.position.model_dump_json()}))
 

@@ -65,6 +65,7 @@ class Finisher:
         assert record.plan
         self.request, self.folder, self.record, self.plan = request, folder, record, record.plan
         self.model, self.state, self.clock = model, state, clock
+        self.device = str(state.learner.ranks.device)
         self.kept = KeptExamples.read(folder.work)
         self.pair_tokens = fmean(len(model.target.encode(one.target)) + 1 for one in self.kept.sample[:100])
         # The count must not hang on this machine's speed, since a resumed run scores the same pairs.
@@ -148,13 +149,17 @@ class Finisher:
         elif model.heads:
             pairs = [(one.source, one.target) for one in self.kept.sample if one.section == 0]
             guided = replace(model, guided_heads=initial.guided_heads if initial else None)
-            heads = choose_heads(guided, request.directions[0], pairs, request.threads, self.head_pairs)
+            heads = choose_heads(
+                guided, request.directions[0], pairs, request.threads, self.head_pairs, self.device
+            )
             model = replace(model, chosen_heads=heads)
         save_model(model, self.folder.path, self.plan.training.save_as)
         return load_folder(self.folder.path, model.name)
 
     def _trial(self, model: Model) -> Trial:
-        engine, scores, unrelated = open_engine(model, threads=self.request.threads), {}, {}
+        # CTranslate2 may lack libraries for a GPU that PyTorch can use, and `auto` then takes the CPU.
+        device = "cpu" if self.device == "cpu" else "auto"
+        engine, scores, unrelated = open_engine(model, threads=self.request.threads, device=device), {}, {}
         translations: dict[Example, str] = {}
         for number, direction in enumerate(self.request.directions):
             if examples := [one for one in self.examples if one.section == number]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
+import torch
 
 from dragoman.errors import DragomanError
 from dragoman.training.checkpoint import CurvePoint, RunPosition, RunState
@@ -20,6 +21,7 @@ from dragoman.training.step.optimizer import schedule
 
 _POINTS, _VALIDATIONS = 100, 10  # On the learning curve.
 _MOST_BAD_STEPS = 10  # One batch may overflow by chance. So many in a row mean that the weights are lost.
+_READING_SECONDS = 0.25  # Reading a loss waits for the device, so those of several steps are read together.
 _CHECKPOINT_SECONDS = 30
 _CHECKPOINT_SHARE = 0.02  # The most of a run's time that goes into saving it.
 _SAVING_SECONDS_PER_PARAMETER = 4e-8  # A guess, until one checkpoint has been timed.
@@ -41,6 +43,8 @@ class Loop:
     _recent_loss: float | None = None
     _losses: list[float] = field(default_factory=list)
     _bad_steps: int = 0
+    _unread: list[torch.Tensor] = field(default_factory=list)
+    _next_reading: float = 0
 
     def run(self, stop: StopRequest) -> None:
         position, ranks = self.state.position, self.state.learner.ranks
@@ -52,10 +56,12 @@ class Loop:
             if lesson := next(lessons, None):  # There is none if a signal came while it was being made.
                 self._step(*lesson)
             # Clocks differ and signals arrive unevenly, so the ranks agree on each before they act on it.
-            position.progress, signal, save_due = ranks.greatest(
-                self._advance(), stop.pending, self.clock() >= next_save
+            position.progress, signal, save_due, reading_due = ranks.greatest(
+                self._advance(), stop.pending, self.clock() >= next_save, self.clock() >= self._next_reading
             )
             stop.signal = int(signal)
+            if reading_due:
+                self._read_losses()
             self._record(before)
             if save_due and position.progress < 1 and not stop.signal:
                 started = self.clock()
@@ -68,7 +74,7 @@ class Loop:
 
     def _step(self, batches: Batches, rows: np.ndarray) -> None:
         position, learner, started = self.state.position, self.state.learner, time.perf_counter()
-        loss = learner.step(batches, rows, position.step, self._rate_share())
+        self._unread.append(learner.step(batches, rows, position.step, self._rate_share()))
         position.step += 1
         if self.state.averaged:
             self.state.averaged.follow(position.step)
@@ -77,12 +83,19 @@ class Loop:
         if position.round:
             position.round.done += len(rows)
         position.training_seconds += time.perf_counter() - started
-        self._bad_steps = self._bad_steps + 1 if loss is None else 0
-        if loss is not None:
-            self._losses.append(loss)
-            self._show(loss)
-        elif self._bad_steps >= _MOST_BAD_STEPS:
-            raise diverged(position)
+
+    def _read_losses(self) -> None:
+        started = time.perf_counter()
+        losses, self._unread = torch.stack(self._unread).tolist() if self._unread else [], []
+        self.state.position.training_seconds += time.perf_counter() - started
+        self._next_reading = self.clock() + _READING_SECONDS
+        for loss in losses:
+            self._bad_steps = 0 if math.isfinite(loss) else self._bad_steps + 1
+            if not self._bad_steps:
+                self._losses.append(loss)
+                self._show(loss)
+            elif self._bad_steps >= _MOST_BAD_STEPS:
+                raise diverged(self.state.position)
 
     def _show(self, loss: float) -> None:
         """One batch's loss jumps about, so the one shown is a running mean of the last ten or so."""
@@ -109,7 +122,10 @@ class Loop:
 
     def _record(self, before: float) -> None:
         position = self.state.position
-        if int(position.progress * _POINTS) == int(before * _POINTS) or not self._losses:
+        if int(position.progress * _POINTS) == int(before * _POINTS):
+            return
+        self._read_losses()
+        if not self._losses:
             return
         validating = int(position.progress * _VALIDATIONS) > int(before * _VALIDATIONS)
         point = CurvePoint(

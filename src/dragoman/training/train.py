@@ -8,6 +8,7 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
+from dragoman.engines.devices import is_out_of_memory
 from dragoman.errors import Advice, DragomanError
 from dragoman.files import StrPath, one_or_several
 from dragoman.machine import require_torch, thread_count
@@ -173,4 +174,15 @@ def _carry_out(
         stack.enter_context(tuned_for_training(request.threads))
         stack.enter_context(torch.random.fork_rng(devices=[]))
         record = ranks.from_first(take_up)
-        return record.outcome or Trainer(request, folder, record, ranks).run()
+        try:
+            return record.outcome or Trainer(request, folder, record, ranks).run()
+        except RuntimeError as error:
+            if not is_out_of_memory(error):
+                raise
+            advice = Advice(
+                "Run the same command with {settings} training.accumulation={}.",
+                4 * request.settings.accumulation,
+            )
+            raise DragomanError(
+                "The GPU's memory is too small for a whole batch. What was saved is untouched.", advice
+            ) from error

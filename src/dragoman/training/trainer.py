@@ -59,7 +59,9 @@ class Trainer:
             "valid", [Section(direction=n) for n in range(len(request.directions))]
         )
         first_text = self.course.first_text()
-        guide = Guide(first_text, self.settings.alignment_tokens) if self.settings.alignment_weight else None
+        guide = None
+        if self.settings.alignment_weight:
+            guide = Guide(first_text, self.settings.alignment_tokens, ranks.device)
         if not folder.checkpoint.exists():
             texts = [first_text, *filter(None, [unpaired])]
             if not request.initial:

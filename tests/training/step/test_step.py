@@ -16,7 +16,7 @@ from dragoman.training.step import loss
 from dragoman.training.step.hardware import compute_type
 from dragoman.training.step.initialization import give_head_start, neighbour_vectors
 from dragoman.training.step.lanes import Lanes
-from dragoman.training.step.muon import block_rows, muon_step, orthogonalised
+from dragoman.training.step.muon import Muon, block_rows, orthogonalised
 from dragoman.training.step.optimizer import Optimizer, schedule
 from dragoman.training.step.sampled_softmax import TokenSampler
 from tests.tiny import PAIRS, random_network, tiny_config, tiny_model
@@ -56,8 +56,9 @@ def test_muon_on_all_blocks_at_once_equals_the_rule_on_each_block():
     for matrix, gradient, rows in zip(matrices, gradients, (32, 32, 24), strict=True):
         update = torch.cat([orthogonalised(block[None])[0] for block in gradient.split(rows)])
         expected.append(0.99 * matrix - 0.1 * 0.2 * max(rows, matrix.size(1)) ** 0.5 * update)
-    triples = [(one, gradient, 0 * one) for one, gradient in zip(matrices, gradients, strict=True)]
-    muon_step(triples, 0.1, TrainingSettings(block_rows=32, weight_decay=0.1), torch.float32)
+        matrix.grad = gradient
+    muon = Muon(matrices, TrainingSettings(block_rows=32, weight_decay=0.1), torch.float32)
+    muon.step(0.1, torch.tensor(1.0), torch.tensor(1.0))
     torch.testing.assert_close(matrices, expected, atol=1e-4, rtol=0)
     assert (block_rows(10, 32), block_rows(101, 32)) == (10, 101)
 
@@ -75,6 +76,25 @@ def test_adamw_equals_pytorchs_own_class():
         plain.step()
         optimizer.step(0.5)
     torch.testing.assert_close(ours.state_dict(), theirs.state_dict())
+
+
+@pytest.mark.parametrize("fault", [torch.nan, torch.inf])
+def test_a_gradient_that_is_not_finite_changes_neither_weights_nor_memory(fault):
+    network = random_network(tiny_config(), 50)
+    optimizer = Optimizer(network, TrainingSettings(), torch.float32, Lanes())
+
+    def step(last):
+        for weight in network.parameters():
+            weight.grad = torch.randn_like(weight)
+        network.encoder[0].feed_forward.hidden.weight.grad[0, 0] = last
+        is_taken = optimizer.step(1)
+        return is_taken, {
+            name: one.clone() for name, one in (network.state_dict() | optimizer.state()).items()
+        }
+
+    (first_taken, before), (second_taken, after) = step(0), step(fault)
+    assert first_taken and not second_taken
+    torch.testing.assert_close(after, before, rtol=0, atol=0)
 
 
 @pytest.mark.parametrize("size", [60, 500])

@@ -15,6 +15,7 @@ from dragoman.models.model import Model
 from dragoman.training.data.directions import BACK_TRANSLATED_TAG
 from dragoman.training.data.mixture import Section
 from dragoman.training.data.store import SOURCE, TARGET, TokenStore
+from dragoman.training.data.transfer import sent
 
 _POOL = 100_000  # Examples sorted by length at a time: enough that a batch has hardly any padding.
 _COUNTED_TOKENS = 2_000_000  # Enough to count the tokens of a vocabulary, and their neighbours, in.
@@ -27,6 +28,7 @@ class Batch(NamedTuple):
     inputs: Tensor  # [B, T]: the start token, any forced one, then the target
     labels: Tensor  # [B, T]: the token after each input, and at last the end token
     target_mask: Tensor  # The labels that count: neither padding nor a forced token.
+    counted: Tensor  # Their places among the B·T. Indexing by the mask would make the host wait for a count.
     forced_length: int
 
 
@@ -111,7 +113,8 @@ class Batches:
         target[:, :given] = [frame.decoder_inputs([]) for frame in frames]
         target_mask[:, :given] = False
         arrays = source, source_mask, lead_lengths, target[:, :-1], target[:, 1:], target_mask[:, 1:]
-        return Batch._make([*(torch.from_numpy(array).to(device) for array in arrays), len(first.forced)])
+        counted = np.flatnonzero(target_mask[:, 1:])
+        return Batch._make([*(sent(array, device) for array in (*arrays, counted)), len(first.forced)])
 
     def _epoch(self, random: np.random.Generator) -> np.ndarray:
         """Each section is spread evenly over the epoch, and repeats no row before it has shown them all."""

@@ -83,7 +83,10 @@ class Course:
         if self.unpaired and state.averaged and round.stage == "back-translation":
             rows = drawn_rows(self.unpaired, round)
             translator = BackTranslator(
-                state.averaged.network, state.learner, self.unpaired, self._settings.temperature
+                state.averaged.copy(state.learner.dtype),
+                state.learner,
+                self.unpaired,
+                self._settings.temperature,
             )
             back_translated = translator.pairs(
                 rows, self._seed(round), lambda done: goes_on(f"{name}: translating, {done:.0%}")

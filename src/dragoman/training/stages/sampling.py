@@ -15,6 +15,7 @@ from dragoman.networks.network import Network, pad, select_rows
 
 _LIKELIEST = 8  # The long tail of a small network is mostly nonsense.
 _SLACK_TOKENS = 6
+_STRAGGLERS = 0.03  # The last few sentences of a batch are mostly loops, and would take as long as the rest.
 _FINISHED_SHARE = 0.15  # Dropping rows copies every cache, so it waits until so many have finished.
 
 
@@ -22,7 +23,7 @@ _FINISHED_SHARE = 0.15  # Dropping rows copies every cache, so it waits until so
 def sample(
     network: Network, sentences: Sequence[Ids], frame: Frame, temperature: float, random: torch.Generator
 ) -> list[Ids | None]:
-    """A translation of each sentence, or None for one that ran on to twice the longest source's length."""
+    """A translation of each sentence, or None for one that ran on far past the others."""
     device = random.device
     memory, state = network.encode(*pad([frame.source(ids) for ids in sentences], device))
     tokens = torch.tensor(frame.decoder_inputs([]), device=device).expand(len(sentences), -1)
@@ -34,7 +35,7 @@ def sample(
         tokens = _drawn(network.logits(features[:, -1]), temperature, random)
         written[rows, place] = tokens[:, 0].cpu()
         is_done |= written[rows, place] == frame.end
-        if is_done.all():
+        if len(rows) - is_done.sum() <= _STRAGGLERS * len(sentences):
             break
         if is_done.sum() > _FINISHED_SHARE * len(rows):
             going = (~is_done).nonzero()[:, 0]

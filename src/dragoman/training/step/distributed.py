@@ -8,7 +8,7 @@ from datetime import timedelta
 from typing import Any, TypeVar
 
 import torch
-from torch import distributed, nn
+from torch import Tensor, distributed, nn
 
 from dragoman.errors import DragomanError
 
@@ -49,11 +49,18 @@ class Ranks:
             distributed.all_gather_object(parts, part)
         return parts
 
-    def total(self, *values: float) -> list[float]:
-        return self._reduced(values, "SUM")
+    def total(self, value: Tensor) -> Tensor:
+        if self.count > 1:
+            distributed.all_reduce(value)
+        return value
 
     def greatest(self, *values: float) -> list[float]:
-        return self._reduced(values, "MAX")
+        """The hosts agree on these by themselves, with no wait for their GPUs."""
+        if self.count == 1:
+            return list(values)
+        tensor = torch.tensor(values, dtype=torch.float64)
+        distributed.all_reduce(tensor, distributed.ReduceOp.MAX)
+        return tensor.tolist()
 
     def together(self, module: nn.Module) -> nn.Module:
         """The module, with its gradients averaged over the ranks in each backward pass."""
@@ -62,13 +69,6 @@ class Ranks:
         return nn.parallel.DistributedDataParallel(
             module, broadcast_buffers=False, gradient_as_bucket_view=True
         )
-
-    def _reduced(self, values: tuple[float, ...], operation: str) -> list[float]:
-        if self.count == 1:
-            return list(values)
-        tensor = torch.tensor(values, dtype=torch.float64, device=self.device)
-        distributed.all_reduce(tensor, getattr(distributed.ReduceOp, operation))
-        return tensor.tolist()
 
 
 def ranks_on_this_host() -> int:
@@ -85,7 +85,9 @@ def joined(device: torch.device) -> Iterator[Ranks]:
         torch.cuda.set_device(device)
     else:
         device = torch.device("cpu")  # Ranks cannot share MPS.
-    distributed.init_process_group("nccl" if device.type == "cuda" else "gloo", timeout=_LONGEST_WAIT)
+    distributed.init_process_group(
+        "cpu:gloo,cuda:nccl" if device.type == "cuda" else "gloo", timeout=_LONGEST_WAIT
+    )
     try:
         yield Ranks(device, distributed.get_rank(), distributed.get_world_size())
     finally:

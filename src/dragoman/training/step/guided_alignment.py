@@ -9,6 +9,8 @@ wait before its attention finds anything by itself, and with little text it make
 A Bahdanau network has only this head.
 """
 
+from functools import partial
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -16,21 +18,24 @@ from torch import Tensor
 from dragoman.alignment.cooccurrence import Lexicon, Padded
 from dragoman.training.data.batches import Batches
 from dragoman.training.data.store import SOURCE, TARGET
+from dragoman.training.data.transfer import sent
 
 GUIDED_HEAD = 0
 
 
 class Guide:
-    def __init__(self, batches: Batches, tokens: int) -> None:
+    def __init__(self, batches: Batches, tokens: int, device: torch.device) -> None:
         """Learns its lexicon from a sample of about `tokens` target tokens."""
         units = max(len(batches.model.source), len(batches.model.target))
-        self._lexicon = Lexicon([_pairs(batches, group) for group in batches.sample(tokens)], units)
+        lexicon = Lexicon([_pairs(batches, group) for group in batches.sample(tokens)], units)
+        self._sent = partial(sent, device=device)
+        self._lexicon = lexicon.moved(torch, self._sent)
 
     def links(self, batches: Batches, rows: np.ndarray) -> Tensor:
         """The probability of each link between the sentences' own tokens, [B, T, S]."""
-        pairs = _pairs(batches, rows)
+        pairs = Padded._make(map(self._sent, _pairs(batches, rows)))
         own = pairs.target_mask[:, 1:, None] & pairs.source_mask[:, None, 1:]  # All but the end tokens.
-        return torch.from_numpy(self._lexicon.links(pairs)[:, :-1, :-1] * own)
+        return self._lexicon.links(pairs)[:, :-1, :-1] * own
 
 
 def _pairs(batches: Batches, rows: np.ndarray) -> Padded:

@@ -47,8 +47,11 @@ class Learner:
     def precision(self) -> torch.autocast:
         return torch.autocast(self.ranks.device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16)
 
-    def step(self, batches: Batches, rows: np.ndarray, number: int, rate_share: float) -> float | None:
-        """Learn from one batch, shared among the ranks. Gives its loss, or None if that is not finite."""
+    def step(self, batches: Batches, rows: np.ndarray, number: int, rate_share: float) -> Tensor:
+        """Learn from one batch, shared among the ranks. Gives its loss, which is NaN if the step was skipped.
+
+        Nothing here reads a number from the device, so the host runs ahead of a GPU and keeps it busy.
+        """
         ranks, tokens = self.ranks, batches.target_tokens(rows)
         # All chance follows from the step's number, so that a resumed run goes on as it would have.
         random = np.random.default_rng(np.random.SeedSequence(self._seed, spawn_key=(number,)))
@@ -59,7 +62,7 @@ class Learner:
         self.network.train()
 
         def losses(part: np.ndarray) -> tuple[Tensor, Tensor]:
-            links = self._guide.links(batches, part).to(ranks.device) if self._guide else None
+            links = self._guide.links(batches, part) if self._guide else None
             whole, plain = self._shared(batches.tensors(part, ranks.device), links, candidates)
             # The ranks' gradients are averaged, so this makes the mean over the tokens of all ranks.
             return whole * (ranks.count / tokens), plain.detach()
@@ -70,10 +73,10 @@ class Learner:
             )
         else:
             loss = self._backward(losses, rows, seed)
-        return ranks.total(loss)[0] / tokens if self.optimizer.step(rate_share) else None
+        return torch.where(self.optimizer.step(rate_share), ranks.total(loss) / tokens, torch.nan)
 
-    def _backward(self, losses: Losses, rows: np.ndarray, seed: int) -> float:
-        ranks, loss = self.ranks, 0.0
+    def _backward(self, losses: Losses, rows: np.ndarray, seed: int) -> Tensor:
+        ranks, loss = self.ranks, torch.zeros((), device=self.ranks.device)
         torch.manual_seed(seed)
         parts = np.array_split(rows[ranks.rank :: ranks.count], self.accumulation)
         for count, part in enumerate(parts, 1):
@@ -83,16 +86,17 @@ class Learner:
             with self._shared.no_sync() if exchange_later else nullcontext():  # type: ignore[operator]
                 whole, plain = losses(part)
                 (weight * whole).backward()
-            loss += weight * plain.item()
+            loss += weight * plain
         return loss
 
-    def _backward_in_lanes(self, losses: Losses, parts: list[np.ndarray], seed: int) -> float:
-        weights, loss = [weight for weight in self.network.parameters() if weight.requires_grad], 0.0
+    def _backward_in_lanes(self, losses: Losses, parts: list[np.ndarray], seed: int) -> Tensor:
+        weights = [weight for weight in self.network.parameters() if weight.requires_grad]
+        loss = torch.zeros(())
 
-        def learn(number: int) -> tuple[float, tuple[Tensor, ...]]:
+        def learn(number: int) -> tuple[Tensor, tuple[Tensor, ...]]:
             with seeded_dropout(seed + number):
                 whole, plain = losses(parts[number])
-            return plain.item(), torch.autograd.grad(whole, weights, materialize_grads=True)
+            return plain, torch.autograd.grad(whole, weights, materialize_grads=True)
 
         for plain, gradients in self.lanes.map(learn, range(len(parts))):
             loss += plain
@@ -102,14 +106,15 @@ class Learner:
 
     def loss_on(self, batches: Batches, rows: np.ndarray) -> float:
         @torch.no_grad()
-        def loss_of(part: np.ndarray) -> float:
-            return self._objective(batches.tensors(part, self.ranks.device))[1].item()
+        def loss_of(part: np.ndarray) -> Tensor:
+            return self._objective(batches.tensors(part, self.ranks.device))[1]
 
         self.network.eval()
         count = self.lanes.count * self.accumulation
         parts = [part for group in batches.grouped(rows) for part in batches.parts(group, count)]
         losses = self.lanes.map(loss_of, parts[self.ranks.rank :: self.ranks.count])
-        return self.ranks.total(sum(losses))[0] / batches.target_tokens(rows)
+        total = sum(losses, torch.zeros((), device=self.ranks.device))
+        return self.ranks.total(total).item() / batches.target_tokens(rows)
 
     @torch.no_grad()
     def is_healthy(self, batches: Batches) -> bool:

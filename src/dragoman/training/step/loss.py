@@ -27,7 +27,8 @@ class Objective(nn.Module):
         with torch.autocast(batch.source.device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16):
             memory, state = self.network.encode(batch.source, batch.source_mask)
             features, _, attention = self.network.decode(batch.inputs, memory, state, links is not None)
-        features, labels = features[batch.target_mask].to(self.dtype), batch.labels[batch.target_mask]
+        features = features.flatten(0, 1).index_select(0, batch.counted).to(self.dtype)
+        labels = batch.labels.flatten()[batch.counted]
         weight, bias = self.network.output_layer()
         if candidates:
             (weight, bias), labels = candidates.output_layer(weight, bias), candidates.places_of(labels)

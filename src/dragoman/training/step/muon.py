@@ -5,6 +5,7 @@ Every direction of the update then gets a like step, where plain momentum is led
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import cast
 
 import torch
 from torch import Tensor
@@ -37,23 +38,35 @@ def block_rows(rows: int, most: int) -> int:
     return max((size for size in range(_LEAST_BLOCK_ROWS, most + 1) if rows % size == 0), default=rows)
 
 
-def muon_step(
-    matrices: Sequence[tuple[Tensor, Tensor, Tensor]],
-    rate: float,
-    settings: TrainingSettings,
-    dtype: torch.dtype,
-) -> None:
-    """Update each (matrix, gradient, momentum).
+class Muon:
+    """Unlike PyTorch's own, this works in fp32 where bf16 is slow, and on all blocks of a shape at once."""
 
-    Unlike PyTorch's own Muon, this works in fp32 where bf16 is slow, and on all blocks of a shape at once.
-    """
-    by_shape = defaultdict(list)
-    for matrix, gradient, momentum in matrices:
-        nesterov = gradient.lerp(momentum.lerp_(gradient, 1 - _MOMENTUM), _MOMENTUM)
-        by_shape[block_rows(len(matrix), settings.block_rows), matrix.size(1)].append((matrix, nesterov))
-    for shape, group in by_shape.items():
-        blocks = torch.cat([direction for _, direction in group]).view(-1, *shape)
-        updates = orthogonalised(blocks.to(dtype)).flatten(0, 1).split([len(matrix) for matrix, _ in group])
-        scale = 0.2 * max(shape) ** 0.5  # As large as AdamW's updates, so that one rate serves both.
-        for (matrix, _), update in zip(group, updates, strict=True):
-            matrix.mul_(1 - rate * settings.weight_decay).sub_(update, alpha=rate * scale)
+    def __init__(self, matrices: Sequence[Tensor], settings: TrainingSettings, dtype: torch.dtype) -> None:
+        self._decay, self._dtype = settings.weight_decay, dtype
+        self._groups: dict[tuple[int, int], list[Tensor]] = defaultdict(list)
+        for matrix in matrices:
+            self._groups[block_rows(len(matrix), settings.block_rows), matrix.size(1)].append(matrix)
+        self._momenta = {shape: torch.cat(group).detach().zero_() for shape, group in self._groups.items()}
+
+    def memory(self) -> dict[str, dict[Tensor, Tensor]]:
+        """Each matrix's own rows of its group's momentum."""
+        own = {
+            matrix: rows
+            for shape, group in self._groups.items()
+            for matrix, rows in zip(group, self._momenta[shape].split(list(map(len, group))), strict=True)
+        }
+        return {"momentum": own}
+
+    @torch.no_grad()
+    def step(self, rate: float, divisor: Tensor, taken: Tensor) -> None:
+        """The gradients are divided by `divisor`. `taken` is 1, or 0 for a step that must change nothing."""
+        for shape, group in self._groups.items():
+            gradient = (
+                torch.cat([cast(Tensor, matrix.grad) for matrix in group]).div_(divisor).nan_to_num_(0, 0, 0)
+            )
+            momentum = self._momenta[shape].lerp_(gradient, (1 - _MOMENTUM) * taken)
+            blocks = gradient.lerp_(momentum, _MOMENTUM).view(-1, *shape)  # Nesterov's look ahead.
+            updates = gradient.copy_(orthogonalised(blocks.to(self._dtype)).flatten(0, 1))
+            scale = 0.2 * max(shape) ** 0.5  # As large as AdamW's updates, so that one rate serves both.
+            torch._foreach_mul_(group, 1 - rate * self._decay * taken)
+            torch._foreach_sub_(group, updates.mul_(rate * scale * taken).split(list(map(len, group))))

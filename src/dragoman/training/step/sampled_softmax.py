@@ -12,6 +12,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from dragoman.training.data.transfer import sent
+
 
 class SampledTokens(NamedTuple):
     ids: Tensor  # [C], rising
@@ -37,7 +39,7 @@ class TokenSampler:
         ids = np.flatnonzero(chosen)
         neither_drawn_nor_label = (1 - self._chances[ids]) * np.exp(-len(labels) * self._frequencies[ids])
         correction = -np.log1p(-neither_drawn_nor_label).astype(np.float32)
-        return SampledTokens(torch.from_numpy(ids).to(device), torch.from_numpy(correction).to(device))
+        return SampledTokens(sent(ids, device), sent(correction, device))
 
 
 def _chances(weights: np.ndarray, total: int) -> np.ndarray:
