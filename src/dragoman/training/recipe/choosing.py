@@ -17,9 +17,9 @@ from dragoman.training.recipe.staging import Staging, Supply, staging
 
 _OPERATIONS_PER_PARAMETER = 6  # For one token: a product and a sum, once forward and twice backward.
 # A network that would see fewer tokens than this for each parameter is beaten by the next smaller one.
-_TOKENS_PER_PARAMETER = 0.55
+_TOKENS_PER_PARAMETER = {"small": 0.55, "medium": 3, "large": 3}
 # Back-translation starts once the pairs are learnt, and needs most of the run. Past `small`, that asks more.
-_BACK_TRANSLATING_TOKENS_PER_PARAMETER = {"medium": 15, "large": 15}
+_BACK_TRANSLATING_TOKENS_PER_PARAMETER = {"small": 0.55, "medium": 15, "large": 15}
 _RECURRENT_SPEED = 0.6  # Its products are small, with one token of each sentence at a time.
 _DROPOUT_PER_DOUBLING, _MOST_DROPOUT = 0.06, 0.35
 _REFERENCE_WIDTH = 256  # The learning rates were tuned at this width. Wider networks need lower ones.
@@ -115,10 +115,10 @@ class RecipeChooser:
         if self.preset:
             return self.preset
         smallest, *larger = self._fitting_presets()
-        needs = _BACK_TRANSLATING_TOKENS_PER_PARAMETER if back_translates else {}
+        needs = _BACK_TRANSLATING_TOKENS_PER_PARAMETER if back_translates else _TOKENS_PER_PARAMETER
         for name in reversed(larger):
             network, scored = self.network(name), candidates_for(self.vocabulary_size(name, corpus_tokens))
-            enough = needs.get(name, _TOKENS_PER_PARAMETER) * parameters_used(network, scored)
+            enough = needs[name] * parameters_used(network, scored)
             if (
                 corpus_tokens >= PRESETS[name].least_tokens
                 and self._tokens_in_time(network, scored) >= enough
