@@ -178,6 +178,8 @@ class RecipeChooser:
         tokens = self._tokens_seen(shape, candidates_for(vocabulary), supply.epoch, _USUAL_BATCH)
         most_epochs = max(_MOST_EPOCHS, round(_LEAST_TOKENS / supply.epoch)) if self.budget.seconds else None
         tokens = min(tokens, (most_epochs or math.inf) * (supply.epoch + supply.unpaired))
+        if self.budget.seconds:  # Writing a token costs about as much as learning from it.
+            tokens /= 2 - self._staging(tokens, supply).parallel_share
         stages = self._staging(tokens, supply)
         epochs = tokens * stages.parallel_share / supply.epoch
         # A longer run gains from both larger batches and more steps, so each grows as the square root.

@@ -1,5 +1,6 @@
 """A network that learns: one step on a batch, and the loss on text that it has not seen."""
 
+import math
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import lru_cache
@@ -20,6 +21,8 @@ from dragoman.training.step.loss import Objective
 from dragoman.training.step.optimizer import Optimizer
 from dragoman.training.step.sampled_softmax import TokenSampler
 
+_MOST_CPU_TOKENS = 2500  # At a time. More would take memory, and be no faster.
+
 Losses = Callable[[np.ndarray], tuple[Tensor, Tensor]]
 """For some rows of a batch: their share of what is minimised, and the sum of their plain losses."""
 
@@ -35,10 +38,11 @@ class Learner:
         self, network: Network, guide: Guide | None, settings: TrainingSettings, ranks: Ranks, seed: int
     ) -> None:
         self.network, self.ranks, self._guide, self._seed = network.to(ranks.device), ranks, guide, seed
-        self.accumulation = settings.accumulation
         self.dtype = compute_type(settings.precision, ranks.device)
         threads = torch.get_num_threads() if ranks.device.type == "cpu" and ranks.count == 1 else 1
         self.lanes = Lanes(lane_count(network, settings.batch_tokens // settings.accumulation, threads))
+        most = _MOST_CPU_TOKENS * self.lanes.count * ranks.count if ranks.device.type == "cpu" else math.inf
+        self.accumulation = max(settings.accumulation, math.ceil(settings.batch_tokens / most))
         self.optimizer = Optimizer(network, settings, self.dtype, self.lanes)
         self._objective = Objective(network, settings, self.dtype)
         self._shared = ranks.together(self._objective)
