@@ -59,13 +59,13 @@ class Learner:
         ranks, tokens = self.ranks, batches.target_tokens(rows)
         # All chance follows from the step's number, so that a resumed run goes on as it would have.
         random = np.random.default_rng(np.random.SeedSequence(self._seed, spawn_key=(number,)))
-        candidates = None
-        if self._candidates:
-            candidates = _sampler(batches, self._candidates).draw(batches.labels(rows), random, ranks.device)
         seed = int(random.integers(2**62)) + ranks.rank
+        sampler = _sampler(batches, self._candidates) if self._candidates else None
         self.network.train()
 
         def losses(part: np.ndarray) -> tuple[Tensor, Tensor]:
+            own_random = np.random.default_rng([seed, part[0]])
+            candidates = sampler.draw(batches.labels(part), own_random, ranks.device) if sampler else None
             links = self._guide.links(batches, part) if self._guide else None
             whole, plain = self._shared(batches.tensors(part, ranks.device), links, candidates)
             # The ranks' gradients are averaged, so this makes the mean over the tokens of all ranks.

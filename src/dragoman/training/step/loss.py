@@ -60,12 +60,15 @@ class FusedCrossEntropy(torch.autograd.Function):
         rows = max(128, _CHUNK_LOGITS // len(W)) if features.is_cpu else 4096
         for start in range(0, len(features), rows):
             x, y = features[start : start + rows], labels[start : start + rows, None]
-            log_p = F.linear(x, W, b).log_softmax(-1, dtype=weight.dtype)
-            plain -= log_p.gather(1, y).sum()
-            uniform -= log_p.sum() / len(W)
+            logits = F.linear(x, W, b).to(weight.dtype)
+            logits -= logits.amax(1, keepdim=True)
+            own, mean = logits.gather(1, y).sum(), logits.sum() / len(W)
+            totals = logits.exp_().sum(1, keepdim=True)  # One exp serves both the loss and its gradient.
+            plain += totals.log().sum() - own
+            uniform += totals.log().sum() - mean
             if d_features is None:
                 continue
-            d_logits = log_p.exp_().sub_(smoothing / len(W))
+            d_logits = logits.mul_(1 / totals).sub_(smoothing / len(W))
             d_logits = d_logits.scatter_add_(1, y, d_logits.new_full(y.shape, smoothing - 1)).to(x.dtype)
             d_features[start : start + rows] = d_logits @ W
             if d_weight is not None:
