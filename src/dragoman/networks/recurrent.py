@@ -22,10 +22,14 @@ from dragoman.networks.attention import (
     causal_bias,
     padding_bias,
 )
-from dragoman.networks.cells import CELLS, CellState, scan
+from dragoman.networks.cells import CELLS, CellState, GRUCell, scan
 from dragoman.networks.config import RecurrentConfig
 from dragoman.networks.dropout import Dropout
 from dragoman.networks.network import Attention, Network
+from dragoman.networks.unrolled import run_attending_gru, run_gru, scan_gru
+
+Steps = tuple[Tensor, Tensor, Tensor, CellState]
+"""s, c and α for every target token, and the cell's last state."""
 
 
 class Memory(NamedTuple):
@@ -84,9 +88,8 @@ class Recurrent(Network):
 
     def encode(self, source: Tensor, mask: Tensor, attention: bool = False) -> tuple[Memory, State]:
         x = self._embed(source)
-        h = torch.cat(
-            [scan(self.forward_cell, x, mask), scan(self.backward_cell, x, mask, backwards=True)], -1
-        )
+        run = scan_gru if self._is_unrolled else scan
+        h = torch.cat([run(self.forward_cell, x, mask), run(self.backward_cell, x, mask, backwards=True)], -1)
         weights = None
         if self.encoder_attention:
             h, _, weights = self.encoder_attention(h, padding_bias(mask), None)
@@ -104,18 +107,11 @@ class Recurrent(Network):
     ) -> tuple[Tensor, State, Attention]:
         y = self._embed(tokens)
         cell, cache = state
-        states, contexts, alphas = [], [], []
-        for Wy in self.decoder_cell.W(y).unbind(1):
-            c, alpha = self._context(cell[0], memory)
-            cell = self.decoder_cell(Wy + self.C(c), cell)
-            states.append(cell[0])
-            contexts.append(c)
-            alphas.append(alpha)
-        s, c = torch.stack(states, 1), torch.stack(contexts, 1)
+        s, c, alpha, cell = (self._unrolled_steps if self._is_unrolled else self._steps)(y, cell, memory)
 
         found = {"encoder": memory.attention}
         if self.attention and attention:
-            found["cross"] = torch.stack(alphas, 1)[:, None, None]
+            found["cross"] = alpha[:, None, None]
         if self.decoder_attention:
             past = cache.keys.size(2) if cache else 0
             s, cache, found["decoder"] = self.decoder_attention(
@@ -127,6 +123,16 @@ class Recurrent(Network):
     def output_layer(self) -> tuple[Tensor, Tensor | None]:
         return self.embedding.weight, self.output_bias
 
+    def _steps(self, y: Tensor, cell: CellState, memory: Memory) -> Steps:
+        states, contexts, alphas = [], [], []
+        for Wy in self.decoder_cell.W(y).unbind(1):
+            c, alpha = self._context(cell[0], memory)
+            cell = self.decoder_cell(Wy + self.C(c), cell)
+            states.append(cell[0])
+            contexts.append(c)
+            alphas.append(alpha)
+        return torch.stack(states, 1), torch.stack(contexts, 1), torch.stack(alphas, 1), cell
+
     def _context(self, s: Tensor, memory: Memory) -> tuple[Tensor, Tensor]:
         """The one place where the two families differ."""
         if self.attention:
@@ -135,3 +141,18 @@ class Recurrent(Network):
 
     def _embed(self, ids: Tensor) -> Tensor:
         return self.dropout(self.embedding(ids) * self.embedding.embedding_dim**0.5)
+
+    @property
+    def _is_unrolled(self) -> bool:
+        return self.training and isinstance(self.decoder_cell, GRUCell)
+
+    def _unrolled_steps(self, y: Tensor, cell: CellState, memory: Memory) -> Steps:
+        """`_steps`, but faster to train."""
+        gru, Wy = self.decoder_cell, self.decoder_cell.W(y.transpose(0, 1))
+        if self.attention and memory.Uh is not None:
+            source = memory.h, memory.Uh, memory.mask
+            s, c, alpha = run_attending_gru(gru, self.attention, self.C.weight, Wy, cell[0], *source)
+        else:
+            s = run_gru(gru, Wy + self.C(memory.summary), cell[0])
+            c, alpha = memory.summary.expand(len(s), -1, -1), s[:, :, :0]
+        return s.transpose(0, 1), c.transpose(0, 1), alpha.transpose(0, 1), (s[-1],)
