@@ -57,7 +57,7 @@ def _next_step(outcome: Outcome, plan: RunPlan) -> str:
         return f"a longer budget. The run saw each pair only {outcome.epochs:.1f} times."
     if not has_unpaired and plan.pairs < _SCARCE_PAIRS:
         language = languages.name(plan.model.directions[0].target or "und")
-        return f"untranslated text in {language}, given with --both-ways --mono, and three times the budget."
+        return f"untranslated text in {language}, and three times the budget. See docs/little-text.md."
     return "more pairs, above all of the kind of text that you want to translate."
 
 
