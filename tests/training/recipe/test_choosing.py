@@ -22,7 +22,7 @@ def chooser(time=None, epochs=None, rate=5e10, arch="transformer"):
 def test_size_follows_the_data_the_budget_and_the_machine():
     assert [chooser(time).choose_preset(5e5) for time in ("1m", "5m", "2h")] == ["tiny", "small", "medium"]
     assert chooser("12m", rate=5e11).choose_preset(5e5) == "medium"
-    assert [chooser("100h").choose_preset(tokens) for tokens in (1e4, 1e8)] == ["tiny", "large"]
+    assert [chooser("150h").choose_preset(tokens) for tokens in (1e4, 1e8)] == ["tiny", "large"]
 
 
 def test_back_translation_keeps_a_network_small_unless_there_is_much_time():
