@@ -49,18 +49,18 @@ def hebrew(data, time):
 
 
 def back_translation(data, corpus, language, time):
-    """A few pairs are kept. The other pairs give unpaired text: half of them one side, half the other."""
-    folder, unpaired = HOME / f"{corpus}-text", []
-    folder.mkdir(parents=True, exist_ok=True)
-    for half, code in enumerate(("en", language)):
-        lines = read_side(data / corpus / f"train.{code}")
-        step = len(lines) // PAIRS_KEPT
-        paired = range(0, step * PAIRS_KEPT, step)
-        rest = [line for number, line in enumerate(lines) if number not in paired]
-        (folder / f"train.{code}").write_text("".join(f"{lines[number]}\n" for number in paired))
-        (folder / f"rest.{code}").write_text("".join(f"{line}\n" for line in rest[half::2]))
-        unpaired += ["--mono", folder / f"rest.{code}"]
-    recipes = {"The pairs alone": (), "With back-translation": unpaired}
+    """A few pairs are kept, spread over the corpus. The other pairs' targets are the unpaired text."""
+    (folder := HOME / f"{corpus}-text").mkdir(exist_ok=True)
+    english, other = (read_side(data / corpus / f"train.{code}") for code in ("en", language))
+    paired = range(0, len(other), len(other) // PAIRS_KEPT)[:PAIRS_KEPT]
+    files = {
+        "train.en": [english[number] for number in paired],
+        f"train.{language}": [other[number] for number in paired],
+        f"rest.{language}": [line for number, line in enumerate(other) if number not in paired],
+    }
+    for name, lines in files.items():
+        (folder / name).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+    recipes = {"The pairs alone": (), "With back-translation": ("--mono", folder / f"rest.{language}")}
     compare(corpus, folder / "train", data / corpus / "valid", language, recipes, time)
 
 

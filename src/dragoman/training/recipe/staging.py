@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 # A network must know its parallel text before its own translations are worth learning from.
 _FIRST_PASSES, _EARLIEST_START, _LATEST_START = 4, 0.2, 0.65
-_LATER_PASSES = 8  # Over the parallel text, while back-translating. More would mostly memorise it.
+_LATER_PASSES = 5  # Over the parallel text, while back-translating. More would mostly memorise it.
 _LEAST_UNPAIRED_SHARE, _MOST_UNPAIRED_SHARE = 0.4, 0.75
 _MOST_UNPAIRED_PASSES = 10
 _LAST_PASSES, _LONGEST_LAST_STAGE = 2, 0.15
