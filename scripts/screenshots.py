@@ -70,7 +70,7 @@ def shoot_page(browser: Browser, url: str) -> None:
 
 def shoot_explorer(browser: Browser, file: Path) -> None:
     subprocess.run([*DRAGOMAN, "explain", *MODEL, EXPLAINED, "-o", str(file)], check=True)
-    page = new_page(browser, 1180, 900)
+    page = new_page(browser, 1180, 1190)
     page.goto(file.as_uri())
     page.get_by_text("européennes", exact=True).first.hover()
     page.screenshot(path=IMAGES / "explorer.png", full_page=True, animations="disabled")
