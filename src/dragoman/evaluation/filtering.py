@@ -1,4 +1,4 @@
-"""Cleaning a corpus with a model's help. It is read twice: to score its pairs, and then to keep the best."""
+"""Cleaning a corpus with a model's help. Each pass reads it anew, so that it need not fit in memory."""
 
 import logging
 from collections.abc import Iterable, Iterator

@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from dragoman.networks.attention import AdditiveAttention
+from dragoman.networks.attention import AdditiveAttention, padding_bias
 from dragoman.networks.cells import Cell
 
 _SHUT = 1e4  # Added to z's input, it keeps the whole of the old state.
@@ -115,7 +115,7 @@ class _AttendingLoop(torch.autograd.Function):
     def forward(ctx: Any, *inputs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         Wy, s_0, U, C, W, v, h, Uh, mask = inputs
         tape, hidden, contexts, alphas = _Tape(Wy, s_0, U), [], [], []
-        bias = torch.where(mask, 0.0, -torch.inf).to(Wy.dtype).view(-1, 1)
+        bias = padding_bias(mask).to(Wy.dtype).view(-1, 1)
         for i, Wy_i in enumerate(Wy):
             hidden.append((Uh + (tape.s[i] @ W.T)[:, None]).tanh_())
             alphas.append(torch.addmm(bias, hidden[i].flatten(0, 1), v.T).view(mask.shape).softmax(1))

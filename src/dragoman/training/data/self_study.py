@@ -83,16 +83,11 @@ class SelfStudy:
 
 def _borrowed(text: TextReader, selection: Selection) -> Iterator[tuple[str, str, list[str]]]:
     """The English of an English-Hindi corpus is unpaired text for English and Nepali."""
+    if not selection.related.any():
+        return
     wanted: Languages = text.origins[int(selection.related.argmin())].languages
-    own = (
-        {
-            side
-            for pair in text.pairs.sample(selection.held_out, selection.taken * ~selection.related)
-            for side in pair[:2]
-        }
-        if selection.related.any()
-        else set()
-    )
+    own_pairs = text.pairs.sample(selection.held_out, selection.taken * ~selection.related)
+    own = {side for pair in own_pairs for side in pair[:2]}
     for number in np.flatnonzero(selection.related):
         origin, counts = text.origins[number], selection.taken * (np.arange(len(text.origins)) == number)
         for side, language in enumerate(origin.languages):

@@ -5,7 +5,7 @@ docs/training.md states each rule. The numbers were found by short runs, scored 
 
 import math
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from dragoman.errors import Advice, DragomanError
 from dragoman.models.model import Model
@@ -136,12 +136,10 @@ class RecipeChooser:
         affordable = max(50_000, 5000 * (self.budget.seconds or math.inf))
         return min(max(1_000_000, 125 * size), affordable)
 
-    def network(self, preset: str, **chosen: Any) -> NetworkConfig:
+    def network(self, preset: str) -> NetworkConfig:
         if self.arch == "transformer":
-            return self.overrides.apply("network", TransformerConfig, **PRESETS[preset].transformer, **chosen)
-        return self.overrides.apply(
-            "network", RecurrentConfig, arch=self.arch, **PRESETS[preset].recurrent, **chosen
-        )
+            return self.overrides.apply("network", TransformerConfig, **PRESETS[preset].transformer)
+        return self.overrides.apply("network", RecurrentConfig, arch=self.arch, **PRESETS[preset].recurrent)
 
     def affordable_tokens(self, preset: str | None, initial: Model | None) -> float:
         """The target tokens that there is time for. Endless, unless the budget is one of time."""

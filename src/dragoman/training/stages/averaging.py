@@ -1,6 +1,6 @@
 """The mean of a network's recent weights (Polyak and Juditsky 1992).
 
-While the learning rate is high, each step throws the weights about. Their mean translates much better.
+While the learning rate is high, each step throws the weights about. Their mean translates better.
 """
 
 from copy import deepcopy

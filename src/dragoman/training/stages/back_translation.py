@@ -10,14 +10,16 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
+from dragoman.engines.devices import BatchSize
 from dragoman.engines.engine import batches_by_length
 from dragoman.networks.network import Network
 from dragoman.training.data.batches import Batches
 from dragoman.training.data.store import SOURCE, TARGET, Encoded, TokenStore
 from dragoman.training.stages.sampling import sample
+from dragoman.training.step.hardware import computing_in
 from dragoman.training.step.learner import Learner
 
-_BATCH_ROWS, _BATCH_TOKENS = 320, 6000  # On a GPU, eight times as many.
+_BATCH_ROWS, _BATCH_TOKENS = 320, 6000
 _MOST_RATIO, _RATIO_SLACK = 2, 3  # A translation that is so much shorter or longer has gone astray.
 
 
@@ -53,11 +55,11 @@ class BackTranslator:
         return None if None in parts else TokenStore.of([one for part in parts for one in part or ()])
 
     def _batches(self, rows: np.ndarray) -> Iterator[np.ndarray]:
-        store, scale = self.unpaired.store, 8 if self.learner.ranks.device.type == "cuda" else 1
+        store, size = self.unpaired.store, BatchSize.on(self.learner.ranks.device.type)
         for section in np.unique(store.sections[rows]):
             own = rows[store.sections[rows] == section]
             lengths = store.lengths[own, SOURCE].tolist()
-            yield from map(own.take, batches_by_length(lengths, scale * _BATCH_TOKENS, scale * _BATCH_ROWS))
+            yield from map(own.take, batches_by_length(lengths, size.of(_BATCH_TOKENS), size.of(_BATCH_ROWS)))
 
     def _translated(self, rows: np.ndarray, random: torch.Generator) -> Iterator[Encoded]:
         store, model = self.unpaired.store, self.unpaired.model
@@ -65,7 +67,7 @@ class BackTranslator:
         taught = model.config.directions[self.unpaired.sections[section].direction]
         frame = model.frame(model.direction(taught.target, taught.source))
         sentences = [store.sentence(row, SOURCE) for row in rows]
-        with self.learner.precision():
+        with computing_in(self.learner.dtype, random.device):
             drawn = sample(self.network, sentences, frame, self.temperature, random)
         sources = model.source.encode_all([model.target.decode(ids or []) for ids in drawn])
         for row, sentence, source in zip(rows, sentences, sources, strict=True):

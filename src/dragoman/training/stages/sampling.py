@@ -27,9 +27,8 @@ def sample(
     device = random.device
     memory, state = network.encode(*pad([frame.source(ids) for ids in sentences], device))
     tokens = torch.tensor(frame.decoder_inputs([]), device=device).expand(len(sentences), -1)
-    written = torch.zeros(len(sentences), 2 * max(map(len, sentences)) + _SLACK_TOKENS, dtype=torch.long)
+    written = torch.full((len(sentences), 2 * max(map(len, sentences)) + _SLACK_TOKENS), -1)
     rows, is_done = torch.arange(len(sentences)), torch.zeros(len(sentences), dtype=torch.bool)
-    written.fill_(-1)
     for place in range(written.size(1)):
         features, state, _ = network.decode(tokens, memory, state)
         tokens = _drawn(network.logits(features[:, -1]), temperature, random)

@@ -48,9 +48,6 @@ class Learner:
         self._shared = ranks.together(self._objective)
         self._candidates = settings.candidates
 
-    def precision(self) -> torch.autocast:
-        return torch.autocast(self.ranks.device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16)
-
     def step(self, batches: Batches, rows: np.ndarray, number: int, rate_share: float) -> Tensor:
         """Learn from one batch, shared among the ranks. Gives its loss, which is NaN if the step was skipped.
 

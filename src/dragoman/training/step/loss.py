@@ -10,6 +10,7 @@ from dragoman.networks.network import Network
 from dragoman.training.data.batches import Batch
 from dragoman.training.recipe.settings import TrainingSettings
 from dragoman.training.step.guided_alignment import alignment_loss
+from dragoman.training.step.hardware import computing_in
 from dragoman.training.step.sampled_softmax import SampledTokens
 
 _CHUNK_LOGITS = 1 << 21  # 8 MB in fp32, which stays in the cache of most processors.
@@ -24,7 +25,7 @@ class Objective(nn.Module):
         self, batch: Batch, links: Tensor | None = None, candidates: SampledTokens | None = None
     ) -> tuple[Tensor, Tensor]:
         """Sums over the batch's real tokens: the whole loss to minimise, and the plain one to report."""
-        with torch.autocast(batch.source.device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16):
+        with computing_in(self.dtype, batch.source.device):
             memory, state = self.network.encode(batch.source, batch.source_mask)
             features, _, attention = self.network.decode(batch.inputs, memory, state, links is not None)
         features = features.flatten(0, 1).index_select(0, batch.counted).to(self.dtype)
@@ -64,8 +65,9 @@ class FusedCrossEntropy(torch.autograd.Function):
             logits -= logits.amax(1, keepdim=True)
             own, mean = logits.gather(1, y).sum(), logits.sum() / len(W)
             totals = logits.exp_().sum(1, keepdim=True)  # One exp serves both the loss and its gradient.
-            plain += totals.log().sum() - own
-            uniform += totals.log().sum() - mean
+            log_totals = totals.log().sum()
+            plain += log_totals - own
+            uniform += log_totals - mean
             if d_features is None:
                 continue
             d_logits = logits.mul_(1 / totals).sub_(smoothing / len(W))
