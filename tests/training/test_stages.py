@@ -118,6 +118,27 @@ def test_a_larger_related_corpus_helps_and_then_gives_way(cli, command, toy, sho
     assert "en to fr: chrF" in trained.err and "en to de: chrF" not in trained.err
 
 
+@pytest.mark.parametrize(
+    ("names", "more", "last_share"),
+    [
+        (("few", "many"), (), 0.75),
+        (("many", "few"), (), 0.33),
+        (("few", "many"), ("--set", "training.first_weight=1"), 0.33),
+    ],
+)
+def test_the_last_stage_favours_a_small_corpus_that_is_named_first(
+    cli, command, toy, shown, tmp_path, names, more, last_share
+):
+    header, *pairs = toy.read_text().splitlines(True)
+    (tmp_path / "few.tsv").write_text(header + "".join(pairs[100:200]))
+    (tmp_path / "many.tsv").write_text(header + "".join(pairs[200:]))
+    arguments = command(tmp_path / "m", "--steps", 40, "--set", "training.last_stage=0.5", *more)
+    trained = cli("train", *(tmp_path / f"{name}.tsv" for name in names), *arguments[2:])
+    few = [np.mean(["few" in section.name for section, *_ in step]) for step in shown]
+    assert [np.mean(few[:18]), np.mean(few[22:])] == pytest.approx([0.33, last_share], abs=0.1)
+    assert ("few.tsv at 6 times its weight" in trained.err) == (last_share > 0.5)
+
+
 def test_equal_corpora_are_equally_wanted(cli, command, toy, tmp_path):
     arguments = command(tmp_path / "m", *LANGUAGES, "--to", "de", "--steps", 1)
     cli("train", toy, in_german(toy, tmp_path), *arguments[2:])

@@ -37,7 +37,7 @@ class ExampleMaker:
         self.sections: list[Section] = []
         self._routes: list[list[tuple[int, bool]]] = []
         """For each origin, the sections that it fills, and whether its pairs are turned round for them."""
-        for origin, weight, related in zip(text.origins, selection.weights, selection.related, strict=True):
+        for number, origin in enumerate(text.origins):
             self._routes.append([])
             for direction, backwards in request.ways(origin.languages):
                 self._routes[-1].append((len(self.sections), backwards))
@@ -46,8 +46,9 @@ class ExampleMaker:
                         name=origin.name,
                         direction=direction,
                         back_translated=origin.by_teacher and backwards,
-                        related=related,
-                        weight=weight,
+                        related=selection.related[number],
+                        weight=selection.weights[number],
+                        favour=selection.favours[number],
                     )
                 )
 

@@ -36,6 +36,8 @@ class Section(Strict):
     """It is there to help another pair of languages, and is left out of the last stage."""
     weight: float = Field(default=1, gt=0)
     """How many times an epoch shows each example."""
+    favour: float = Field(default=1, gt=0)
+    """What the last stage multiplies that weight by."""
 
 
 def default_weights(tokens: np.ndarray, budget_tokens: float) -> np.ndarray:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dragoman.errors import DragomanError
-from dragoman.training.data.focus import favouring, related_origins
+from dragoman.training.data.focus import favouring, last_favours, related_origins
 from dragoman.training.data.mixture import default_weights, given_weights
 from dragoman.training.data.reading import Origin, TextReader
 from dragoman.training.recipe.choosing import RecipeChooser
@@ -25,6 +25,8 @@ class Selection:
     """How often an epoch shows each of the pairs taken."""
     related: np.ndarray
     """Whether it is there only to help the first pair of languages."""
+    favours: np.ndarray
+    """What the last stage multiplies its weight by."""
     tokens_per_pair: float
     epoch_tokens: float
     tokens_seen: float
@@ -69,6 +71,7 @@ def select(
         taken,
         weights=np.where(taken > 0, shown / np.maximum(taken, 1), 1),
         related=related,
+        favours=last_favours(request, weights * tokens, related),
         tokens_per_pair=float(np.average(lengths, weights=shown)),
         epoch_tokens=float(weights @ tokens),
         tokens_seen=chooser.expected_tokens(preset, request.initial, weights @ tokens),

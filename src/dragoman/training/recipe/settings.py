@@ -42,6 +42,7 @@ class TrainingSettings(Strict):
     unpaired_share: float = Field(0.5, gt=0, le=0.95)
     temperature: float = Field(0.8, ge=0, le=2)
     last_stage: float = Field(0, ge=0, le=1)
+    first_weight: float | None = Field(None, gt=0, le=_MOST_WEIGHT)
     alignment_weight: float = Field(0, ge=0)
     alignment_tokens: int = Field(1_500_000, ge=1)
     embedding_rate: float = Field(1, ge=0)

@@ -56,7 +56,10 @@ class Course:
         wanted = dict.fromkeys(
             directions[one.direction] for one in sections if not (one.related or one.unpaired)
         )
-        return f"the parallel text of {describe_directions(list(wanted))}"
+        text = f"the parallel text of {describe_directions(list(wanted))}"
+        if first := next((one for one in sections if one.favour != 1), None):
+            text += f", with {first.name} at {first.favour:g} times its weight"
+        return text
 
     def _in_rounds(self, state: RunState, goes_on: GoesOn) -> Lessons:
         position = state.position

@@ -63,7 +63,9 @@ class RoundPlanner:
     def _counts(self, stage: Stage, tokens: int) -> list[int]:
         """About so many tokens of the stage's mixture. Without unpaired text, one epoch at most."""
         sections = self.parallel.sections
-        weights = np.array([one.weight * (stage != "last" or not one.related) for one in sections])
+        weights = np.array([one.weight for one in sections])
+        if stage == "last":
+            weights = weights * [0 if one.related else one.favour for one in sections]
         rows, sizes = _sizes(self.parallel)
         if not (self.unpaired and stage == "back-translation"):
             return np.ceil(weights * rows * min(1, tokens / (weights @ sizes))).astype(int).tolist()
