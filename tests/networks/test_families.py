@@ -55,6 +55,19 @@ def test_stepwise_equals_whole_sequence(network):
     same(torch.cat(steps, 1), logits(network, SOURCES, TARGETS))
 
 
+def test_a_cache_that_is_allocated_once_equals_the_plain_one(network):
+    memory, plain = network.encode(*pad(SOURCES))
+    allocated = network.with_room(memory, plain, 6, 5)
+    tokens = torch.tensor(TARGETS)[:, :2]
+    for parents in ([0, 0, 1, 1, 2, 2], [1, 0, 3, 3, 5, 4], [1, 2, 4], [0, 1, 2]):
+        features, states, _ = zip(
+            *(network.decode(tokens, memory, one) for one in (plain, allocated)), strict=True
+        )
+        same(*features)
+        plain, allocated = (select_rows(state, torch.tensor(parents)) for state in states)
+        tokens = torch.arange(3, 3 + len(parents))[:, None]
+
+
 def test_batched_equals_alone(network):
     alone = [logits(network, [source], [target]) for source, target in zip(SOURCES, TARGETS, strict=True)]
     same(torch.cat(alone), logits(network, SOURCES, TARGETS))

@@ -27,13 +27,13 @@ def beam_search(
     beginnings = beginnings or [[] for _ in sources]
     device = next(network.parameters()).device
     memory, state = network.encode(*pad(list(sources), device))
+    longest = max(len(ids) + limit for ids, limit in zip(beginnings, limits, strict=True))
+    state = network.with_room(memory, state, search.beam * len(sources), 1 + len(prefix) + longest)
     finished: list[list[Hypothesis]] = [[] for _ in sources]
     sentences = list(range(len(sources)))  # Which source each of the B rows is.
     shared = min(map(len, beginnings))
     given = torch.tensor([[start, *prefix, *ids[:shared]] for ids in beginnings], device=device)
-    if (
-        given.size(1) > 1
-    ):  # It is read, not chosen, so it costs nothing. The search starts from its last token.
+    if given.size(1) > 1:  # It is read, not chosen, so it costs nothing. The search starts from its end.
         _, state, _ = network.decode(given[:, :-1], memory, state)
     tokens = given[:, len(prefix) :]  # [B·K, length]
     totals = torch.zeros(len(sources), 1, device=device)  # [B, K] log-probabilities

@@ -11,6 +11,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from dragoman.networks.cache import AllocatedCache
+
 Attention = dict[str, Tensor]
 """Those of "encoder" [B, L, H, S, S], "decoder" [R, L, H, T, T] and "cross" [R, L, H, T, S] that exist."""
 
@@ -42,11 +44,17 @@ class Network(nn.Module, ABC):
     def logits(self, features: Tensor) -> Tensor:
         return F.linear(features, *self.output_layer())
 
+    def with_room(self, memory: Any, state: Any, rows: int, tokens: int) -> Any:
+        """A first state, made ready for a search of at most so many hypotheses and target tokens."""
+        return state
+
 
 def select_rows(tree: Any, rows: Tensor) -> Any:
     """Tile, reorder or drop the rows of every tensor in a memory or a state."""
     if isinstance(tree, Tensor):
         return tree.index_select(0, rows)
+    if isinstance(tree, AllocatedCache):
+        return tree.selected(rows)
     if isinstance(tree, tuple):
         parts = [select_rows(part, rows) for part in tree]
         return tree._make(parts) if hasattr(tree, "_make") else tuple(parts)

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from dragoman.networks.attention import KeysValues, MultiHeadAttention, causal_bias, padding_bias
+from dragoman.networks.cache import AllocatedCache
 from dragoman.networks.config import TransformerConfig
 from dragoman.networks.dropout import Dropout
 from dragoman.networks.layers import DecoderLayer, EncoderLayer, FeedForward, make_norm
@@ -87,6 +88,9 @@ class Transformer(Network):
 
     def output_layer(self) -> tuple[Tensor, Tensor | None]:
         return (self.output_embedding or self.target_embedding).weight, self.output_bias
+
+    def with_room(self, memory: Memory, state: State, rows: int, tokens: int) -> State:
+        return State(tuple(AllocatedCache.empty(seen, rows, tokens) for seen in memory.layers), 0)
 
     def _scaled(self, embeddings: Tensor) -> Tensor:
         return embeddings * self.config.width**0.5 if self.config.scale_embeddings else embeddings

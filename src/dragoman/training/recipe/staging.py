@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 # A network must know its parallel text before its own translations are worth learning from.
 _FIRST_PASSES, _EARLIEST_START, _LATEST_START = 4, 0.2, 0.65
-_LATER_PASSES = 5  # Over the parallel text, while back-translating. More would mostly memorise it.
-_LEAST_UNPAIRED_SHARE, _MOST_UNPAIRED_SHARE = 0.4, 0.75
+# Over parallel text of so many tokens, while back-translating. More would mostly memorise it.
+_LATER_PASSES, _SMALL_EPOCH = 5, 150_000
+_LEAST_UNPAIRED_SHARE, _MOST_UNPAIRED_SHARE = 0.3, 0.75
 _MOST_UNPAIRED_PASSES = 10
 _LAST_PASSES, _LONGEST_LAST_STAGE = 2, 0.15
 
@@ -37,8 +38,9 @@ def staging(tokens: float, supply: Supply) -> Staging:
     if not supply.unpaired or start > _LATEST_START:
         return Staging(last_stage=last_stage if supply.related else 0)
     later_tokens = (1 - start - last_stage) * tokens
+    passes = _LATER_PASSES * max(1, supply.epoch / _SMALL_EPOCH) ** 0.25  # More text is slower to memorise.
     share = min(
-        max(_LEAST_UNPAIRED_SHARE, 1 - _LATER_PASSES * supply.epoch / later_tokens),
+        max(_LEAST_UNPAIRED_SHARE, 1 - passes * supply.epoch / later_tokens),
         _MOST_UNPAIRED_SHARE,
         _MOST_UNPAIRED_PASSES * supply.unpaired / later_tokens,
     )

@@ -28,6 +28,7 @@ def sample(
     memory, state = network.encode(*pad([frame.source(ids) for ids in sentences], device))
     tokens = torch.tensor(frame.decoder_inputs([]), device=device).expand(len(sentences), -1)
     written = torch.full((len(sentences), 2 * max(map(len, sentences)) + _SLACK_TOKENS), -1)
+    state = network.with_room(memory, state, len(sentences), tokens.size(1) + written.size(1))
     rows, is_done = torch.arange(len(sentences)), torch.zeros(len(sentences), dtype=torch.bool)
     for place in range(written.size(1)):
         features, state, _ = network.decode(tokens, memory, state)
