@@ -29,13 +29,13 @@ def hour(data, _):
 def ingredients(data, time):
     recipes = {
         "The pairs alone": (),
+        "With twice the vocabulary": ("--set", "vocabulary.size=14000"),
         "With subword sampling": ("--set", "training.subword_dropout=0.05"),
         "With Hindi": (data / "hindi/train", "--to", "hi"),
         "With Nepali news, back-translated": ("--mono", data / "nepali-mono/train.ne.xz"),
         "From starter": ("--init", "starter"),
-        "With nepali-more": (data / "nepali-more/train",),
         "With a word list cut from the pairs": ("--set", "training.fragment_share=0.04"),
-        "Without guided alignment": ("--set", "training.alignment_weight=0"),
+        "Without dropout": ("--set", "network.dropout=0"),
     }
     compare("nepali", data / "nepali/train", data / "nepali/valid", "ne", recipes, time)
 

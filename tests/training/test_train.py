@@ -1,11 +1,14 @@
 import json
+import signal
 
 import pytest
 
 import dragoman
 from dragoman.models.loading import load_model
 from dragoman.training.folder import RunFolder
+from dragoman.training.step.loss import Objective
 from tests.training.conftest import FAST
+from tests.training.test_resuming import at_step  # noqa: F401
 
 
 def weights(folder):
@@ -219,7 +222,35 @@ def test_the_vocabulary_grows_for_another_script(cli, toy, initial, tmp_path):
     assert "कुकुर" in cli("translate", "-m", tmp_path / "m", "--to", "ne", "old dog").out
 
 
+def test_new_pieces_are_learnt_with_the_rest_of_the_table_frozen(cli, toy, initial, tmp_path, at_step):  # noqa: F811
+    (tmp_path / "own.tsv").write_text(toy.read_text().replace("chien", "œuf"))
+    settings = "new_pieces_only=true", "learning_rate=0.03", "embedding_rate=5"
+    command = ["train", tmp_path / "own.tsv", "--init", initial, "--threads", 1, "--steps", 100]
+    command += [word for setting in settings for word in ("--set", f"training.{setting}")]
+    whole = cli(*command, "-o", tmp_path / "whole")
+    assert whole.status == 0, whole.err
+    at_step(30, lambda _: signal.raise_signal(signal.SIGTERM))
+    assert [cli(*command, "-o", tmp_path / "m").status for _ in range(2)] == [143, 0]
+    assert weights(tmp_path / "m") == weights(tmp_path / "whole")
+    assert "œuf" in cli("translate", "-m", tmp_path / "m", "old dog").out
+    before, after = (load_model(one).read_weights() for one in (initial, tmp_path / "m"))
+    old, new = (one["target_embedding.weight"] for one in (before, after))
+    assert len(new) > len(old) and (new[: len(old)] == old).all()
+
+
 def test_the_initial_model_cannot_be_the_output(cli, toy, initial):
     before = weights(initial)
     assert cli("train", toy, "--init", initial, "--threads", 1, "--steps", 1, "-o", initial).status == 2
     assert weights(initial) == before
+
+
+def test_a_run_ends_by_scoring_the_whole_vocabulary(cli, command, tmp_path, monkeypatch):
+    sampled, forward = [], Objective.forward
+
+    def noting(objective, batch, links=None, candidates=None):
+        sampled.extend([candidates is not None] * objective.network.training)
+        return forward(objective, batch, links, candidates)
+
+    monkeypatch.setattr(Objective, "forward", noting)
+    cli(*command(tmp_path / "m", "--steps", 20))
+    assert sampled == [True] * 17 + [False] * 3

@@ -74,7 +74,8 @@ class Loop:
 
     def _step(self, batches: Batches, rows: np.ndarray) -> None:
         position, learner, started = self.state.position, self.state.learner, time.perf_counter()
-        self._unread.append(learner.step(batches, rows, position.step, self._rate_share()))
+        sampled = position.progress < self.settings.sampled_until
+        self._unread.append(learner.step(batches, rows, position.step, self._rate_share(), sampled))
         position.step += 1
         if self.state.averaged:
             self.state.averaged.follow(position.step)

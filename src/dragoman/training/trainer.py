@@ -68,7 +68,9 @@ class Trainer:
                 give_head_start(network, texts)
             elif self.plan.new_pieces and self.settings.optimizer == "muon":
                 place_new_pieces(network, texts, len(request.initial.target))
-        self.state = RunState(Learner(network, guide, self.settings, ranks, request.seed), RunPosition(), {})
+        known = (len(request.initial.source), len(request.initial.target)) if request.initial else (0, 0)
+        learner = Learner(network, guide, self.settings, ranks, request.seed, known)
+        self.state = RunState(learner, RunPosition(), {})
         self.state.averaged = AveragedNetwork(network) if unpaired else None
         if folder.checkpoint.exists():
             self.state.restore(folder.checkpoint)

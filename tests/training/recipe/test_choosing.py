@@ -50,11 +50,18 @@ def test_every_preset_gives_a_recipe_of_its_family(arch, preset):
     assert choosing.from_scratch(choosing.network(preset), 4000, Supply(500_000)).network.arch == arch
 
 
+def test_only_text_that_is_seen_many_times_is_cut_in_other_ways():
+    small = chooser().network("small")
+    few, many = (chooser(epochs=epochs).from_scratch(small, 4000, Supply(500_000)) for epochs in (7, 20))
+    assert (few.training.subword_dropout, many.training.subword_dropout) == (0, 0.05)
+
+
 def test_a_few_new_letters_are_adapted_gently_and_a_new_language_is_not():
     network = chooser().network("base")
     known, letters, language = (
         chooser("5m").adaptation(network, 32000, Supply(10_000), share).training for share in (0, 0.002, 0.6)
     )
     assert known.learning_rate == letters.learning_rate == 0.0015 < language.learning_rate
-    assert [one.embedding_rate for one in (known, letters, language)] == [0, 1, 5]
+    assert [one.embedding_rate for one in (known, letters, language)] == [1, 1, 5]
+    assert [one.new_pieces_only for one in (known, letters, language)] == [True, True, False]
     assert [one.max_epochs for one in (known, letters, language)] == [12, 12, None]

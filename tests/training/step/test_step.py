@@ -31,7 +31,7 @@ def test_the_fused_loss_equals_cross_entropy(monkeypatch, smoothing):
     ]
     labels = torch.randint(20, (300,))
     expected = F.cross_entropy(F.linear(*inputs), labels, reduction="sum", label_smoothing=smoothing)
-    smoothed, plain = loss.FusedCrossEntropy.apply(*inputs, labels, smoothing)
+    smoothed, plain = loss.FusedCrossEntropy.apply(*inputs, labels, smoothing, None)
     torch.testing.assert_close(smoothed, expected)
     torch.testing.assert_close(plain, F.cross_entropy(F.linear(*inputs), labels, reduction="sum"))
     torch.testing.assert_close(

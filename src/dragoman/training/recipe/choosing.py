@@ -23,11 +23,14 @@ _BACK_TRANSLATING_TOKENS_PER_PARAMETER = {"small": 0.55, "medium": 15, "large": 
 _RECURRENT_SPEED = 0.6  # Its products are small, with one token of each sentence at a time.
 _DROPOUT_PER_DOUBLING, _MOST_DROPOUT = 0.06, 0.35
 _REFERENCE_WIDTH = 256  # The learning rates were tuned at this width. Wider networks need lower ones.
+# A rare token that is seldom drawn is seldom corrected where it is wrong, so a run ends by scoring them all.
+_SAMPLED_UNTIL = 0.85
 _USUAL_BATCH, _USUAL_ADAPTATION_BATCH = 1500, 300  # For turning steps into tokens before a batch is chosen.
 
 _AUGMENTING_NEEDS_PAIRS = 20_000  # From fewer, a model learns to babble stand-ins rather than to copy them.
 _VARIETY_NEEDS_TOKENS = 3_000_000  # A shorter run needs all its time for plain sentences.
 
+_RECUT_FROM_EPOCHS = 8  # Text that is seen so often is worth cutting in other ways.
 _SCARCE_FROM_EPOCHS, _SCARCE_TOKENS = 4, 5_000_000
 # Past this, more time only memorises. A very small corpus still needs some thousands of steps.
 _MOST_EPOCHS, _LEAST_TOKENS = 60, 2_000_000
@@ -35,6 +38,7 @@ _MOST_EPOCHS, _LEAST_TOKENS = 60, 2_000_000
 _ADAPTATION_EPOCHS = 12  # More would only memorise a small corpus.
 _NEW_LANGUAGE_SHARE = 0.05  # A few new letters, such as œ, must not bring on the large steps.
 _LARGE_TABLE = 8_000_000  # Embeddings past this size cost much of a step, and know their words already.
+_TABLE_SETTINGS = {"embedding_rate", "candidates"}  # A user who sets one of these means the whole table.
 
 
 class Augmentation(NamedTuple):
@@ -70,7 +74,7 @@ def dropout_for(epochs: float, width: int) -> float:
 
 
 def candidates_for(vocabulary: int) -> int:
-    """How many tokens a step from scratch draws to score. A tenth reaches the loss of the whole softmax."""
+    """How many tokens a step from scratch draws to score."""
     return min(vocabulary, max(700, vocabulary // 10))
 
 
@@ -186,6 +190,7 @@ class RecipeChooser:
         # With the norm after each sublayer, the first gradients are large, so such a network starts slowly.
         post_norm = isinstance(shape, TransformerConfig) and shape.norm_position == "post"
         rate, warmup = (0.001, 400) if post_norm else (0.005, 20)
+        is_frozen = self.overrides.section("training").get("new_pieces_only")
         training = self.overrides.apply(
             "training",
             TrainingSettings,
@@ -194,7 +199,9 @@ class RecipeChooser:
             embedding_rate=2,  # A row learns only from the batches that hold its token.
             block_rows=max(32, int(batch) // 25),  # Keeps Muon at about a tenth of a step.
             batch_tokens=batch,
-            candidates=candidates_for(vocabulary),
+            candidates=0 if is_frozen else candidates_for(vocabulary),
+            sampled_until=_SAMPLED_UNTIL,
+            subword_dropout=0.05 if epochs >= _RECUT_FROM_EPOCHS and tokens >= _VARIETY_NEEDS_TOKENS else 0,
             alignment_weight=self._alignment_weight(supply),
             alignment_tokens=math.ceil(min(0.2 * tokens, 1_500_000)),
             max_epochs=most_epochs,
@@ -209,12 +216,12 @@ class RecipeChooser:
         """
         epoch_tokens = supply.epoch
         new_language = new_share > _NEW_LANGUAGE_SHARE
-        frozen = not new_share and vocabulary * network.width >= _LARGE_TABLE
+        is_large = not new_language and vocabulary * network.width >= _LARGE_TABLE
         tokens = self._tokens_seen(network, vocabulary, epoch_tokens, _USUAL_ADAPTATION_BATCH)
         limited = bool(self.budget.seconds) and not new_language
         if limited:
             tokens = min(tokens, _ADAPTATION_EPOCHS * epoch_tokens)
-        rate, embedding_rate = (0.01, 5) if new_language else (0.003, 0 if frozen else 1)
+        rate, embedding_rate = (0.01, 5) if new_language else (0.003, 1)
         training = self.overrides.apply(
             "training",
             TrainingSettings,
@@ -225,6 +232,7 @@ class RecipeChooser:
             batch_tokens=round(min(max(math.sqrt(tokens), 300), 8000), -2),
             max_epochs=_ADAPTATION_EPOCHS if limited else None,
             embedding_rate=embedding_rate,
+            new_pieces_only=is_large and not self.overrides.section("training").keys() & _TABLE_SETTINGS,
             **self._staging(tokens, supply)._asdict(),
         )
         dropout = 0.1 if tokens > 2 * epoch_tokens else 0.0

@@ -3,9 +3,9 @@
 import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from dragoman.errors import Advice, DragomanError, suggestion
 from dragoman.networks.config import NetworkConfig, RecurrentConfig, Strict, TransformerConfig
@@ -30,6 +30,7 @@ class TrainingSettings(Strict):
     batch_tokens: int = Field(1500, ge=1)
     accumulation: int = Field(1, ge=1, le=4096)
     candidates: int = Field(0, ge=0)
+    sampled_until: float = Field(1, ge=0, le=1)
     max_epochs: float | None = Field(None, gt=0)
     max_tokens: int = Field(400, ge=1, le=500)
     copy_share: float = Field(0, ge=0, le=1)
@@ -46,9 +47,16 @@ class TrainingSettings(Strict):
     alignment_weight: float = Field(0, ge=0)
     alignment_tokens: int = Field(1_500_000, ge=1)
     embedding_rate: float = Field(1, ge=0)
+    new_pieces_only: bool = False
     precision: Literal["auto", "fp32", "bf16"] = "auto"
     checkpoint_seconds: float | None = Field(None, ge=0)
     save_as: Literal["float32", "float16", "int8"] = "float32"
+
+    @model_validator(mode="after")
+    def _new_pieces_are_always_scored(self) -> Self:
+        if self.new_pieces_only and self.candidates:
+            raise ValueError("new_pieces_only needs the whole softmax, so candidates must be 0")
+        return self
 
 
 class Recipe(Strict):

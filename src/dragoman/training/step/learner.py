@@ -18,6 +18,7 @@ from dragoman.training.step.guided_alignment import Guide
 from dragoman.training.step.hardware import compute_type
 from dragoman.training.step.lanes import Lanes, lane_count
 from dragoman.training.step.loss import Objective
+from dragoman.training.step.new_pieces import NewPieces
 from dragoman.training.step.optimizer import Optimizer
 from dragoman.training.step.sampled_softmax import TokenSampler
 
@@ -35,20 +36,30 @@ def _sampler(batches: Batches, size: int) -> TokenSampler:
 
 class Learner:
     def __init__(
-        self, network: Network, guide: Guide | None, settings: TrainingSettings, ranks: Ranks, seed: int
+        self,
+        network: Network,
+        guide: Guide | None,
+        settings: TrainingSettings,
+        ranks: Ranks,
+        seed: int,
+        known_pieces: tuple[int, int] = (0, 0),
     ) -> None:
+        """`known_pieces` has the sizes of the initial model's vocabularies."""
         self.network, self.ranks, self._guide, self._seed = network.to(ranks.device), ranks, guide, seed
         self.dtype = compute_type(settings.precision, ranks.device)
         threads = torch.get_num_threads() if ranks.device.type == "cpu" and ranks.count == 1 else 1
         self.lanes = Lanes(lane_count(network, settings.batch_tokens // settings.accumulation, threads))
         most = _MOST_CPU_TOKENS * self.lanes.count * ranks.count if ranks.device.type == "cpu" else math.inf
         self.accumulation = max(settings.accumulation, math.ceil(settings.batch_tokens / most))
-        self.optimizer = Optimizer(network, settings, self.dtype, self.lanes)
-        self._objective = Objective(network, settings, self.dtype)
+        new = NewPieces(network, known_pieces) if settings.new_pieces_only else None
+        self.optimizer = Optimizer(network, settings, self.dtype, self.lanes, new)
+        self._objective = Objective(network, settings, self.dtype, new)
         self._shared = ranks.together(self._objective)
         self._candidates = settings.candidates
 
-    def step(self, batches: Batches, rows: np.ndarray, number: int, rate_share: float) -> Tensor:
+    def step(
+        self, batches: Batches, rows: np.ndarray, number: int, rate_share: float, sampled: bool = True
+    ) -> Tensor:
         """Learn from one batch, shared among the ranks. Gives its loss, which is NaN if the step was skipped.
 
         Nothing here reads a number from the device, so the host runs ahead of a GPU and keeps it busy.
@@ -57,7 +68,7 @@ class Learner:
         # All chance follows from the step's number, so that a resumed run goes on as it would have.
         random = np.random.default_rng(np.random.SeedSequence(self._seed, spawn_key=(number,)))
         seed = int(random.integers(2**62)) + ranks.rank
-        sampler = _sampler(batches, self._candidates) if self._candidates else None
+        sampler = _sampler(batches, self._candidates) if sampled and self._candidates else None
         self.network.train()
 
         def losses(part: np.ndarray) -> tuple[Tensor, Tensor]:
@@ -91,7 +102,7 @@ class Learner:
         return loss
 
     def _backward_in_lanes(self, losses: Losses, parts: list[np.ndarray], seed: int) -> Tensor:
-        weights = [weight for weight in self.network.parameters() if weight.requires_grad]
+        weights = [weight for weight in self._objective.parameters() if weight.requires_grad]
         loss = torch.zeros(())
 
         def learn(number: int) -> tuple[Tensor, tuple[Tensor, ...]]:

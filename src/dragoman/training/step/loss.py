@@ -11,15 +11,18 @@ from dragoman.training.data.batches import Batch
 from dragoman.training.recipe.settings import TrainingSettings
 from dragoman.training.step.guided_alignment import alignment_loss
 from dragoman.training.step.hardware import computing_in
+from dragoman.training.step.new_pieces import NewPieces
 from dragoman.training.step.sampled_softmax import SampledTokens
 
 _CHUNK_LOGITS = 1 << 21  # 8 MB in fp32, which stays in the cache of most processors.
 
 
 class Objective(nn.Module):
-    def __init__(self, network: Network, settings: TrainingSettings, dtype: torch.dtype) -> None:
+    def __init__(
+        self, network: Network, settings: TrainingSettings, dtype: torch.dtype, new: NewPieces | None = None
+    ) -> None:
         super().__init__()
-        self.network, self.settings, self.dtype = network, settings, dtype
+        self.network, self.settings, self.dtype, self.new = network, settings, dtype, new
 
     def forward(
         self, batch: Batch, links: Tensor | None = None, candidates: SampledTokens | None = None
@@ -33,7 +36,10 @@ class Objective(nn.Module):
         weight, bias = self.network.output_layer()
         if candidates:
             (weight, bias), labels = candidates.output_layer(weight, bias), candidates.places_of(labels)
-        loss, plain = FusedCrossEntropy.apply(features, weight, bias, labels, self.settings.label_smoothing)
+        last_rows = self.new.output_rows if self.new else None
+        loss, plain = FusedCrossEntropy.apply(
+            features, weight, bias, labels, self.settings.label_smoothing, last_rows
+        )
         if links is not None:
             cross = attention["cross"][..., batch.forced_length :, :]
             guided = alignment_loss(cross, links, batch.lead_lengths, self.network.aligning_step)
@@ -46,16 +52,24 @@ class FusedCrossEntropy(torch.autograd.Function):
 
     The logits of a whole batch are the largest tensor in training. Here each chunk of them is turned
     into its own gradient, softmax - smoothed one-hot, while it is still in the processor's cache.
+    If W is frozen but for its `last_rows`, only their gradient is computed.
     """
 
     @staticmethod
     def forward(
-        ctx: Any, features: Tensor, weight: Tensor, bias: Tensor | None, labels: Tensor, smoothing: float
+        ctx: Any,
+        features: Tensor,
+        weight: Tensor,
+        bias: Tensor | None,
+        labels: Tensor,
+        smoothing: float,
+        last_rows: Tensor | None,
     ) -> tuple[Tensor, Tensor]:
         W, b = weight.to(features.dtype), None if bias is None else bias.to(features.dtype)
-        d_features, d_weight, d_bias = ctx.gradients = [
+        inputs = features, weight, bias, None, None, last_rows
+        d_features, d_weight, d_bias, _, _, d_last_rows = ctx.gradients = [
             torch.zeros_like(tensor) if tensor is not None and needed else None
-            for tensor, needed in zip((features, weight, bias), ctx.needs_input_grad, strict=False)
+            for tensor, needed in zip(inputs, ctx.needs_input_grad, strict=True)
         ]
         plain, uniform = weight.new_zeros(()), weight.new_zeros(())
         rows = max(128, _CHUNK_LOGITS // len(W)) if features.is_cpu else 4096
@@ -77,9 +91,11 @@ class FusedCrossEntropy(torch.autograd.Function):
                 d_weight += d_logits.T @ x
             if d_bias is not None:
                 d_bias += d_logits.sum(0)
+            if d_last_rows is not None:
+                d_last_rows += d_logits[:, -len(d_last_rows) :].T @ x
         ctx.mark_non_differentiable(plain)
         return (1 - smoothing) * plain + smoothing * uniform, plain
 
     @staticmethod
     def backward(ctx: Any, *upstream: Tensor) -> tuple[Tensor | None, ...]:
-        return *(None if part is None else part.mul_(upstream[0]) for part in ctx.gradients), None, None
+        return tuple(None if part is None else part.mul_(upstream[0]) for part in ctx.gradients)

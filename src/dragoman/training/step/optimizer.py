@@ -12,6 +12,7 @@ from dragoman.networks.positions import RelativePositions
 from dragoman.training.recipe.settings import TrainingSettings
 from dragoman.training.step.lanes import Lanes
 from dragoman.training.step.muon import Muon
+from dragoman.training.step.new_pieces import NewPieces
 
 _DECAY_SHARE = 0.7  # A long, straight fall lets the noise of the steps die away before the run ends.
 _POSITION_RATE = 4  # These numbers are added to scores as they are, so they have far to go.
@@ -26,15 +27,21 @@ class Optimizer:
     """Muon for the matrices and AdamW for the rest."""
 
     def __init__(
-        self, network: Network, settings: TrainingSettings, dtype: torch.dtype, lanes: Lanes
+        self,
+        network: Network,
+        settings: TrainingSettings,
+        dtype: torch.dtype,
+        lanes: Lanes,
+        new: NewPieces | None = None,
     ) -> None:
         embeddings = {module.weight for module in network.modules() if isinstance(module, nn.Embedding)}
         linear = {module.weight for module in network.modules() if isinstance(module, nn.Linear)}
+        named = list(network.named_parameters())
+        if new:
+            embeddings, named = set(new.parameters()), [*named, *new.named_parameters()]
         for table in embeddings:
             table.requires_grad_(settings.embedding_rate > 0)
-        self._names: dict[Tensor, str] = {
-            weight: name for name, weight in network.named_parameters() if weight.requires_grad
-        }
+        self._names: dict[Tensor, str] = {weight: name for name, weight in named if weight.requires_grad}
         factors: dict[Tensor, float] = dict.fromkeys(self._names, 1.0) | dict.fromkeys(
             embeddings, settings.embedding_rate
         )
