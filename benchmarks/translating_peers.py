@@ -3,6 +3,7 @@
     translating_peers.py KIND FOLDER PIECES PROMPT BEAM [--latency]
 
 PIECES is a SentencePiece model. Every peer gets that, since `AutoTokenizer` takes seconds to import.
+`transformers` takes its device from PEER_DEVICE, and the lines of a batch from PEER_BATCH.
 """
 
 import json
@@ -42,12 +43,15 @@ def with_transformers(folder, cutter, beam):
 
     own = (Path(folder) / "dragoman.json").exists()
     model = (as_t5(Path(folder)) if own else AutoModelForSeq2SeqLM.from_pretrained(folder)).eval()
+    model.to(device := os.environ.get("PEER_DEVICE", "cpu"))
+
+    batch = int(os.environ.get("PEER_BATCH", 32))
 
     def translate(texts):
         sources = [torch.tensor([*ids, cutter.eos_id()]) for ids in cutter.encode(texts)]
         order, found = sorted(range(len(texts)), key=lambda row: len(sources[row])), {}
-        for rows in (order[start : start + 32] for start in range(0, len(order), 32)):
-            ids = pad_sequence([sources[row] for row in rows], batch_first=True, padding_value=-1)
+        for rows in (order[start : start + batch] for start in range(0, len(order), batch)):
+            ids = pad_sequence([sources[row] for row in rows], batch_first=True, padding_value=-1).to(device)
             limit = min(MOST_TOKENS, 3 * ids.size(1) + 16)
             options = {"num_beams": beam, "max_new_tokens": limit, "early_stopping": beam > 1}
             output = model.generate(ids.clamp(min=0), attention_mask=ids >= 0, **options).tolist()

@@ -77,6 +77,15 @@ def test_batched_equals_alone(network):
     assert [[one.ids for one in best] for best in together] == [[one.ids for one in best] for best in alone]
 
 
+def test_the_cache_that_a_gpu_gets_changes_no_result(network, monkeypatch):
+    options = {"prefix": [2], "beginnings": [[3, 1, 2], [1], [2]], "beam": 3, "n_best": 3, "limit": 2}
+    plain = search(network, SOURCES, **options)
+    monkeypatch.setattr("dragoman.networks.transformer.GAINS_NOTHING_ON", ())
+    found = search(network, SOURCES, **options)
+    assert [[one.ids for one in best] for best in found] == [[one.ids for one in best] for best in plain]
+    assert not all(one.complete for best in found for one in best)  # Some fill the cache to its end.
+
+
 def test_a_beam_of_one_is_greedy(network):
     ids = [1 + log_probabilities(network, SOURCES[0], [])[0, 1:].argmax().item()]
     while len(ids) < 6 and (token := log_probabilities(network, SOURCES[0], ids)[-1].argmax().item()) != END:

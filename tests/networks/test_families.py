@@ -55,7 +55,8 @@ def test_stepwise_equals_whole_sequence(network):
     same(torch.cat(steps, 1), logits(network, SOURCES, TARGETS))
 
 
-def test_a_cache_that_is_allocated_once_equals_the_plain_one(network):
+def test_a_cache_that_is_allocated_once_equals_the_plain_one(network, monkeypatch):
+    monkeypatch.setattr("dragoman.networks.transformer.GAINS_NOTHING_ON", ())
     memory, plain = network.encode(*pad(SOURCES))
     allocated = network.with_room(memory, plain, 6, 5)
     tokens = torch.tensor(TARGETS)[:, :2]

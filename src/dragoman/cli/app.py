@@ -1,5 +1,7 @@
 """The `dragoman` command. Each command imports its work late, so that `--help` is instant."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -67,6 +69,7 @@ class _StandardError(logging.Handler):
 
 
 def main(arguments: list[str] | None = None) -> None:
+    _collect_less()
     _prepare_streams()
     logger = logging.getLogger("dragoman")
     logger.handlers = [_StandardError()]
@@ -82,6 +85,12 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(141)
     except OSError as error:  # Such as a full disk behind standard output.
         _fail(str(error))
+
+
+def _collect_less() -> None:
+    """Imports make objects that live to the end. Searching them for garbage slows every start and exit."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def _prepare_streams() -> None:

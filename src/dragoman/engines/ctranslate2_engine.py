@@ -6,6 +6,7 @@ import math
 import os
 import threading
 from collections.abc import Callable, Sequence
+from itertools import zip_longest
 from typing import Any
 from weakref import WeakSet
 
@@ -63,6 +64,11 @@ class CTranslate2Engine:
     def replicas(self) -> int:
         return self._threads if self.device.kind == "cpu" else min(self._threads, _GPU_REPLICAS)
 
+    @property
+    def busy_rows(self) -> int | None:
+        """How many sentences give every replica a batch, if there are several to keep busy."""
+        return self.replicas * self._size.of(_BATCH_ROWS) if self.replicas > 1 else None
+
     def search(
         self,
         sources: Sequence[Ids],
@@ -87,8 +93,8 @@ class CTranslate2Engine:
         )
         found = [
             [
-                self._hypothesis(result, rank, slice(len(prefix), limit), len(ids), search)
-                for rank in range(len(result.hypotheses))
+                self._hypothesis(*one, slice(len(prefix), limit), len(ids), search)
+                for one in zip_longest(result.hypotheses, result.scores, result.attention)
             ]
             for result, ids, limit in zip(results, given, limits, strict=True)
         ]
@@ -203,15 +209,16 @@ class CTranslate2Engine:
 
         return self._size.fitted(run_all)
 
-    def _hypothesis(self, result: Any, rank: int, own: slice, given: int, search: Search) -> Hypothesis:
+    def _hypothesis(
+        self, pieces: list[str], score: float, rows: Any, own: slice, given: int, search: Search
+    ) -> Hypothesis:
         """The `own` tokens. CTranslate2 charges nothing for those that were `given`, but counts them."""
-        length = len(result.hypotheses[rank])
-        score = result.scores[rank] * (length / (length - given)) ** search.length_penalty
-        pieces = result.hypotheses[rank][own]
+        score *= (len(pieces) / (len(pieces) - given)) ** search.length_penalty
+        pieces = pieces[own]
         complete = pieces[-1] == END
         ids = self.model.target.ids(pieces[:-1] if complete else pieces)
         attention = None
-        if result.attention:
-            rows = result.attention[rank][own]
+        if rows:
+            rows = rows[own]
             attention = np.array(rows if complete else [*rows, rows[-1]], np.float32)
         return Hypothesis(ids, score, complete, attention)

@@ -1,6 +1,7 @@
 """A decoder's keys and values in memory that is allocated once for a whole search.
 
 Plain `KeysValues` are copied into a longer tensor at every step, and again when the beam is reordered.
+A CPU does that as fast, so this is for GPUs.
 """
 
 from typing import Self
@@ -9,6 +10,8 @@ import torch
 from torch import Tensor
 
 from dragoman.networks.attention import KeysValues
+
+GAINS_NOTHING_ON = {"cpu"}
 
 
 class AllocatedCache(KeysValues):
@@ -20,7 +23,8 @@ class AllocatedCache(KeysValues):
     @classmethod
     def empty(cls, like: KeysValues, most_rows: int, most_tokens: int) -> Self:
         rows, heads, _, width = like.keys.shape
-        return cls._viewing(*like.keys.new_empty(2, 2, most_rows, heads, most_tokens, width), rows, 0)
+        block, spare = like.keys.new_empty(2, 2, most_rows, heads, most_tokens, width)
+        return cls._viewing(block, spare, rows, 0)
 
     def extended(self, new: KeysValues) -> Self:
         rows, _, past, _ = self.keys.shape

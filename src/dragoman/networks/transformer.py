@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from dragoman.networks.attention import KeysValues, MultiHeadAttention, causal_bias, padding_bias
-from dragoman.networks.cache import AllocatedCache
+from dragoman.networks.cache import GAINS_NOTHING_ON, AllocatedCache
 from dragoman.networks.config import TransformerConfig
 from dragoman.networks.dropout import Dropout
 from dragoman.networks.layers import DecoderLayer, EncoderLayer, FeedForward, make_norm
@@ -90,6 +90,8 @@ class Transformer(Network):
         return (self.output_embedding or self.target_embedding).weight, self.output_bias
 
     def with_room(self, memory: Memory, state: State, rows: int, tokens: int) -> State:
+        if memory.bias.device.type in GAINS_NOTHING_ON:
+            return state
         return State(tuple(AllocatedCache.empty(seen, rows, tokens) for seen in memory.layers), 0)
 
     def _scaled(self, embeddings: Tensor) -> Tensor:

@@ -18,6 +18,7 @@ from dragoman.translation.bare import BareTranslator
 from dragoman.translation.guards.masking import Masker
 from dragoman.translation.guards.repair import Guards
 from dragoman.translation.options import Options
+from dragoman.translation.overlap import overlapped
 from dragoman.translation.prefix import starting_with_prefix, with_beginnings
 from dragoman.translation.results import Passage, Translation
 from dragoman.translation.sentence import TERM, Rendering, Sentence
@@ -107,7 +108,8 @@ class Pipeline:
 
     def renderings(self, sentences: list[Sentence], align: bool) -> list[list[Rendering]]:
         """The best translations of each sentence."""
-        return self._guards[align].translate(sentences)
+        work, busy = self._guards[align].translate, getattr(self._bare.engine, "busy_rows", None)
+        return overlapped(work, sentences, 2 * busy) if busy else work(sentences)
 
     def given_links(self, pairs: list[tuple[Sentence, str]]) -> list[Sequence[Link]]:
         """A stored translation has no links of its own, so the model is led through it."""

@@ -88,6 +88,8 @@ class Guards:
         self._raw, self._repairs = options.raw, options.repair
         self._assesses = options.confidence
         self._align = options.align and bare.model.heads is not None
+        # Some checks need a sentence's attention. This engine gives it for all, for less than a second pass.
+        self._keeps_attention = bare.engine.name == "ctranslate2" and not options.raw
 
     def translate(self, sentences: Sequence[Sentence], halvings: int = 0) -> list[list[Rendering]]:
         """The best renderings of each sentence. One that recurs is translated once."""
@@ -167,7 +169,8 @@ class Guards:
         is_checked = not self._raw or any(view.slots for _, view in views)
         search = replace(self._search, beam=beam, n_best=beam if is_checked else self._search.n_best)
         beginnings = forced_tokens([view for _, view in views], self._bare)
-        found = self._bare.translate([view.shown.text for _, view in views], search, self._align, beginnings)
+        texts = [view.shown.text for _, view in views]
+        found = self._bare.translate(texts, search, self._align or self._keeps_attention, beginnings)
         checked = [
             list(self._checked(case, view, drafts)) for (case, view), drafts in zip(views, found, strict=True)
         ]
@@ -262,7 +265,8 @@ class Guards:
         return results
 
     def _restored(self, candidate: Candidate) -> Rendering:
-        rendering = restore(candidate, self._bare.links(candidate.draft), self._bare.direction.target)
+        links = self._bare.links(candidate.draft) if self._align or needs_links(candidate) else []
+        rendering = restore(candidate, links, self._bare.direction.target)
         if self._raw and not candidate.draft.hypothesis.complete:
             return replace(rendering, faults=(*rendering.faults, UNFINISHED))
         if not self._raw and not rendering.text.strip():
