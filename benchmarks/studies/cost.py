@@ -1,17 +1,19 @@
-"""Question 3: what a training step costs as sentences grow, and what reading a whole target at once saves."""
+"""What a training step costs as sentences grow, and what reading a whole target at once saves."""
 
 import statistics
 import time
 
 import torch
-from common import kept, spread
-from study_page import band, panels
-from study_systems import BAHDANAU, FIXED, TRANSFORMER
+from common import spread
 from torch.autograd.graph import saved_tensors_hooks
 from torch.utils.flop_counter import FlopCounterMode
 
-from dragoman.engines.torch_engine import network_of
 from dragoman.machine import usable_cores
+from dragoman.networks.build import build_network
+from dragoman.networks.config import RecurrentConfig, TransformerConfig
+from dragoman.training.recipe.presets import PRESETS
+from studies.page import band, panels
+from studies.runs import BAHDANAU, FIXED, TRANSFORMER
 
 LENGTHS, USUAL = (16, 32, 64, 128, 256), 32
 SENTENCES, REPEATS = 8, 3
@@ -69,9 +71,17 @@ def timings(networks):
     return found
 
 
-def cost(systems, page, results):
-    networks = {name: network_of(systems[name].model).eval() for name in (FIXED, BAHDANAU, TRANSFORMER)}
-    times = kept(results / "cost.json", lambda: timings(networks))
+def compare(page):
+    small = PRESETS["small"]
+    configs = {
+        FIXED: RecurrentConfig(arch="seq2seq", **small.recurrent),
+        BAHDANAU: RecurrentConfig(arch="bahdanau", **small.recurrent),
+        TRANSFORMER: TransformerConfig(**small.transformer),
+    }
+    networks = {
+        name: build_network(one, small.vocabulary, small.vocabulary).eval() for name, one in configs.items()
+    }
+    times = timings(networks)
     labels = {"xlabel": "Tokens", "ylabel": f"Milliseconds for {SENTENCES} pairs"}
     figure, row = panels(*GROWING, xscale="log", yscale="log", **labels)
     for axes, title in zip(row, GROWING, strict=True):

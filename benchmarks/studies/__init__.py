@@ -1,0 +1,1 @@
+"""The parts of docs/study.md. `study.py` runs them."""
