@@ -27,7 +27,7 @@ def hour(data, _):
 
 
 def ingredients(data, time):
-    recipes = {
+    changes = {
         "The pairs alone": (),
         "With twice the vocabulary": ("--set", "vocabulary.size=14000"),
         "With subword sampling": ("--set", "training.subword_dropout=0.05"),
@@ -37,6 +37,7 @@ def ingredients(data, time):
         "With a word list cut from the pairs": ("--set", "training.fragment_share=0.04"),
         "Without dropout": ("--set", "network.dropout=0"),
     }
+    recipes = {title: ("--set", "training.subword_dropout=0", *more) for title, more in changes.items()}
     compare("nepali", data / "nepali/train", data / "nepali/valid", "ne", recipes, time)
 
 

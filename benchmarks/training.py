@@ -20,15 +20,15 @@ RESULTS = RUNS / "training"
 OWN_RUNS = {  # The architecture and precision, then seconds and repeats. fp32 is forced where bf16 is native.
     "Dragoman": ("transformer", "auto", {60: 2, 120: 1, 300: 1}),
     "Dragoman, Bahdanau": ("bahdanau", "auto", {300: 1}),
-    "Dragoman, fp32": ("transformer", "fp32", {60: 1}),
+    "Dragoman, fp32": ("transformer", "fp32", {60: 1, 300: 1}),
 }
-PEER_SECONDS = {Eole: (60, 1200), JoeyNMT: (60,)}
+PEER_SECONDS = {Eole: (60, 120, 300, 1200), JoeyNMT: (60, 300)}
 STYLES = {
     "Dragoman": ("#0072b2", "o-"),
-    "Dragoman, fp32": ("#56b4e9", "v"),
+    "Dragoman, fp32": ("#56b4e9", "v--"),
     "Dragoman, Bahdanau": ("#cc79a7", "D"),
-    "Eole": ("#d55e00", "s:"),
-    "JoeyNMT": ("#009e73", "^"),
+    "Eole": ("#d55e00", "s-"),
+    "JoeyNMT": ("#009e73", "^-"),
 }
 
 
@@ -110,6 +110,19 @@ def seconds_to(bleu, points):
     return None
 
 
+def against(eole, runs, corpus):
+    took, bleu = curve(runs, "Eole")[-1]
+    longest = min(took, PEER_SECONDS[Eole][-1])  # An overrun is not held against it.
+    if reached := seconds_to(bleu, curve(runs, "Dragoman")):
+        print(f"Eole's last BLEU, {bleu:.1f}, takes {reached:.0f} s: {longest / reached:.1f} times sooner.")
+    else:
+        print(f"No run of Dragoman reaches Eole's last BLEU, {bleu:.1f}.")
+    setup = eole.setup_for(seconds := PEER_SECONDS[Eole][-1], usable_cores())
+    own = at_equal_size(setup, corpus)["tokens_per_second"]
+    ratio = own / median(runs["Eole", seconds], "tokens_per_second")
+    print(f"At Eole's size {setup.shape}: {own:,.0f} tokens/s, {ratio:.1f} times Eole's.")
+
+
 def draw(runs, caption, path):
     figure = Figure(figsize=(7, 4.2), layout="constrained")
     axes = figure.add_subplot(
@@ -132,6 +145,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="holds multi30k/")
     parser.add_argument("--plot", type=Path, default=RUNS / "training.png")
+    parser.add_argument("--alone", action="store_true", help="leave out the peers and the plot")
     options = parser.parse_args()
     if (first := kept(RESULTS / "machine.json", machine)) != machine():
         raise SystemExit(f"The runs in {RESULTS} are from another machine ({first}). Remove them.")
@@ -141,7 +155,9 @@ def main():
     print(f"{machine()}; matrix products at {products}; beam {BEAM}\n", flush=True)
 
     eole, joey = (Contender(peer, corpus, RESULTS / "peers", native == "bf16") for peer in (Eole, JoeyNMT))
-    runs = own_runs(corpus, ("auto", "fp32")[: len(rates)]) | peer_runs([eole, joey])
+    runs = own_runs(corpus, ("auto", "fp32")[: len(rates)])
+    if not options.alone:
+        runs |= peer_runs([eole, joey])
     figures = {"bleu": ".1f", "seconds": ".0f", "tokens_per_second": ".0f", "megabytes": ".0f"}
     print_table(
         ["System", "Budget", "Runs", "BLEU", "Seconds", "Target tokens/s", "Peak MB"],
@@ -156,21 +172,13 @@ def main():
         ],
     )
 
-    took, bleu = curve(runs, "Eole")[-1]
-    longest = min(took, PEER_SECONDS[Eole][-1])  # An overrun is not held against it.
-    if reached := seconds_to(bleu, curve(runs, "Dragoman")):
-        print(f"Eole's last BLEU, {bleu:.1f}, takes {reached:.0f} s: {longest / reached:.1f} times sooner.")
-    else:
-        print(f"No run of Dragoman reaches Eole's last BLEU, {bleu:.1f}.")
-    setup = eole.setup_for(seconds := PEER_SECONDS[Eole][-1], usable_cores())
-    own = at_equal_size(setup, corpus)["tokens_per_second"]
-    ratio = own / median(runs["Eole", seconds], "tokens_per_second")
-    print(f"At Eole's size {setup.shape}: {own:,.0f} tokens/s, {ratio:.1f} times Eole's.")
     for (name, seconds), group in runs.items():
         if name in OWN_RUNS:
             share = median(group, "operations_per_second") / rates.get(OWN_RUNS[name][1], rates[native])
             print(f"{name}, {seconds} s ({group[0]['preset']}): arithmetic at {share:.0%} of the rate.")
-    draw(runs, f"Multi30k, English to French. {machine().rpartition(',')[0]}", options.plot)
+    if not options.alone:
+        against(eole, runs, corpus)
+        draw(runs, f"Multi30k, English to French. {machine().rpartition(',')[0]}", options.plot)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ Both get text that is already cut into subwords, and the time for that is not co
 
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -13,6 +14,7 @@ from tempfile import TemporaryDirectory
 
 from common import TORCH, bleu, kept, measured, peer_environment, read_side
 
+from dragoman.machine import usable_cores
 from dragoman.text.subwords import learn_vocabulary, normalize
 
 REPORT_STEPS = 10
@@ -51,7 +53,8 @@ LARGER_SIZES = (
     {"encoder": 4, "decoder": 2},
     {"width": 192, "encoder": 3, "decoder": 2, "feed_forward": 512, "vocabulary": 4000},
 )
-TRIAL_SECONDS = 120
+LONG_RATES = (0.001, 0.002, 0.003, 0.005)
+TRIAL_SECONDS, LONG_TRIAL_SECONDS = 120, 360
 PROBE_STEPS = 60
 EPOCH_TOKENS = 500_000
 LEAST_EPOCHS = 4
@@ -83,16 +86,28 @@ class Contender:
         return runs
 
     def setup_for(self, seconds, threads):
-        """The best trial, or in a longer run the largest size that gets a few epochs, with dropout."""
+        """The best trial, or in a longer run the largest size that gets a few epochs, tuned again."""
         runs = self.trials()
         best = _best(runs)
         for setup in reversed([best, *list(runs)[-len(LARGER_SIZES) :]]):
             speed = runs[setup]["tokens_per_second"] * threads**0.7
             if (epochs := speed * seconds / EPOCH_TOKENS) >= LEAST_EPOCHS:
                 changes = {"batch": 1600 if epochs > 12 else 800, "dropout": 0.2 if epochs > 12 else 0.1}
-                longer = replace(setup, rate=min(setup.rate, 0.002), warmup=0.2, **changes)
-                return self._in_faster_precision(longer, threads)
+                longer = self._in_faster_precision(replace(setup, warmup=0.2, **changes), threads)
+                return _best(self._rate_trials(longer))
         return best
+
+    def _rate_trials(self, setup):
+        def attempt(one):
+            return self.run(one, LONG_TRIAL_SECONDS, threads=1, split="valid")
+
+        self._probe(setup, threads=1)  # All the trials share it.
+        setups = [replace(setup, rate=rate) for rate in LONG_RATES]
+        with ThreadPoolExecutor(usable_cores()) as pool:
+            runs = dict(zip(setups, pool.map(attempt, setups), strict=True))
+        scores = ", ".join(f"{run['bleu']:.1f} at {one.rate}" for one, run in runs.items())
+        print(f"{self.peer.name}, {setup.shape}, BLEU on valid: {scores}", flush=True)
+        return runs
 
     def run(self, setup, seconds, threads, split):
         """A peer counts steps, so a short run first finds how many fill the time, start-up included."""
@@ -144,7 +159,7 @@ class Peer:
 
     def __init__(self, setup, text, work, threads):
         self.setup, self.text, self.work, self.threads = setup, text, work, threads
-        self.log = work.parent / "last.log"
+        self.log = work.with_suffix(".log")
         self.programs = peer_environment(self.name.lower(), TORCH, *self.requirements)
 
     def train(self, steps):
