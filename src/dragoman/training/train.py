@@ -166,6 +166,8 @@ def _carry_out(
             dtype = compute_type(request.settings.precision, ranks.device)
             rate, overhead = training_rate(ranks.device, dtype) if request.budget.seconds else (1.0, 0.0)
             timed = replace(chooser, operations_per_second=ranks.count * rate, overhead=overhead)
+            if request.budget.seconds and ranks.device.type == "cpu":
+                timed = replace(timed, compiles_kernels=dtype.itemsize == 2)
             plan = prepare(request, timed, folder.work)
             folder.write(record := record.model_copy(update={"plan": plan}))
         return record

@@ -120,7 +120,8 @@ class Trainer:
     def _batches(self, name: str, sections: Sequence[Section]) -> Batches:
         with reading(self.folder.work / name, str(self.folder.path)):
             store = TokenStore.open(self.folder.work / name)
-        return Batches(store, self.model, sections, self.settings.batch_tokens, self.request.seed)
+        tokens, alike = self.settings.batch_tokens, self.settings.batches_alike
+        return Batches(store, self.model, sections, tokens, self.request.seed, alike)
 
     def _save(self) -> None:
         """The checkpoint, and beside it a model that can be used whatever happens next."""

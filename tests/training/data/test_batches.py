@@ -1,9 +1,10 @@
 from collections import Counter
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 from random import Random
 
 import numpy as np
+import pytest
 import torch
 
 from dragoman.models.config import Direction
@@ -20,17 +21,31 @@ def batches_of(folder, examples, sections, model=None):
     return batches.Batches(TokenStore.open(folder / "s"), model or tiny_model(), sections, tokens=60, seed=1)
 
 
-def test_an_epoch_has_every_pair_once_and_can_be_joined_anywhere(tmp_path, monkeypatch):
+@pytest.mark.parametrize("alike", [1, 3])
+def test_an_epoch_has_every_pair_once_and_can_be_joined_anywhere(tmp_path, monkeypatch, alike):
     monkeypatch.setattr(batches, "_POOL", 200)
     random = Random(0)
     examples = [([70000 + n] * random.randint(1, 9), [n] * random.randint(1, 9), 0) for n in range(500)]
-    some = batches_of(tmp_path, examples, [Section()])
+    some = replace(batches_of(tmp_path, examples, [Section()]), alike=alike)
     order = [rows.tolist() for rows in islice(some.order(), 130)]
     flat = [row for rows in order for row in rows]
     assert sorted(flat[:500]) == sorted(flat[500:1000]) == list(range(500))
     assert flat[:500] != flat[500:1000]
     for place in range(0, 120, 7):
         assert next(some.order(sum(map(len, order[:place])))).tolist() == order[place]
+
+
+def test_batches_alike_mostly_have_the_shape_of_the_one_before(tmp_path):
+    random = Random(0)
+    examples = [([5] * random.randint(1, 5), [6] * random.randint(1, 5), 0) for _ in range(3000)]
+
+    def repeats(some):
+        shapes = [(len(rows), *some.store.lengths[rows].max(0)) for rows in islice(some.order(), 150)]
+        return sum(one == other for one, other in pairwise(shapes))
+
+    some = batches_of(tmp_path, examples, [Section()])
+    assert repeats(some) < 15
+    assert repeats(replace(some, alike=3)) > 90
 
 
 def test_an_epoch_shows_each_section_as_often_as_its_weight_says(tmp_path):

@@ -39,6 +39,8 @@ class Batches:
     sections: Sequence[Section]
     tokens: int
     seed: int
+    alike: int = 1
+    """So many batches in a row have one shape, as far as can be. In bf16 a CPU compiles kernels for each."""
 
     @cached_property
     def epoch_size(self) -> int:
@@ -54,21 +56,21 @@ class Batches:
                 if skipped >= len(pool):
                     skipped -= len(pool)
                     continue
-                groups = self.grouped(pool)
-                for index in np.random.default_rng([self.seed, epoch, number + 1]).permutation(len(groups)):
+                for rows in self._shuffled(pool, np.random.default_rng([self.seed, epoch, number + 1])):
                     if skipped > 0:
-                        skipped -= len(groups[index])
+                        skipped -= len(rows)
                     else:
-                        yield groups[index]
+                        yield rows
 
-    def grouped(self, rows: np.ndarray) -> list[np.ndarray]:
+    def grouped(self, rows: np.ndarray, batches: int = 1) -> list[np.ndarray]:
         """Examples of like length go together, so that little of a batch is padding."""
         source, target = self.store.lengths[rows].T + 1
         # Sources rise, then fall, from one target length to the next, so that a batch across two is even.
         rows = rows[np.lexsort((np.where(target % 2, source, -source), target))]
         filled = (self.store.lengths[rows] + 1).mean(axis=1).cumsum()
-        size = filled[-1] / max(1, round(filled[-1] / self.tokens))
-        return np.split(rows, np.flatnonzero(np.diff((filled - 0.5) // size)) + 1)
+        size = filled[-1] / max(1, round(filled[-1] / (batches * self.tokens)))
+        ends = np.flatnonzero(np.diff((filled - 0.5) // size)) + 1
+        return np.split(rows, ends // batches * batches)
 
     def parts(self, rows: np.ndarray, count: int) -> list[np.ndarray]:
         """At most `count` parts of one batch, of like size. Like sources go together, to save padding."""
@@ -115,6 +117,12 @@ class Batches:
         arrays = source, source_mask, lead_lengths, target[:, :-1], target[:, 1:], target_mask[:, 1:]
         counted = np.flatnonzero(target_mask[:, 1:])
         return Batch._make([*(sent(array, device) for array in (*arrays, counted)), len(first.forced)])
+
+    def _shuffled(self, pool: np.ndarray, random: np.random.Generator) -> Iterator[np.ndarray]:
+        """Each group is dealt out like cards, which gives its batches the same size and the same lengths."""
+        groups = self.grouped(pool, self.alike)
+        for group in (groups[index] for index in random.permutation(len(groups))):
+            yield from (group[hand :: self.alike] for hand in range(min(self.alike, len(group))))
 
     def _epoch(self, random: np.random.Generator) -> np.ndarray:
         """Each section is spread evenly over the epoch, and repeats no row before it has shown them all."""

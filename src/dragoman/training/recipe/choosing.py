@@ -22,9 +22,11 @@ _TOKENS_PER_PARAMETER = {"small": 0.55, "medium": 3, "large": 3}
 _BACK_TRANSLATING_TOKENS_PER_PARAMETER = {"small": 0.55, "medium": 15, "large": 15}
 _RECURRENT_SPEED = 0.6  # Its products are small, with one token of each sentence at a time.
 _DROPOUT_PER_DOUBLING, _MOST_DROPOUT = 0.06, 0.35
+_RATES = {"transformer": 0.005, "bahdanau": 0.0025, "seq2seq": 0.0025}
 _REFERENCE_WIDTH = 256  # The learning rates were tuned at this width. Wider networks need lower ones.
 # A rare token that is seldom drawn is seldom corrected where it is wrong, so a run ends by scoring them all.
 _SAMPLED_UNTIL = 0.85
+_COMPILING_COUNTS_BELOW = 4000  # In tokens. Beside a larger batch's products, it is a few per cent.
 _USUAL_BATCH, _USUAL_ADAPTATION_BATCH = 1500, 300  # For turning steps into tokens before a batch is chosen.
 
 _AUGMENTING_NEEDS_PAIRS = 20_000  # From fewer, a model learns to babble stand-ins rather than to copy them.
@@ -88,6 +90,8 @@ class RecipeChooser:
     """What training is expected to sustain. Only a budget of time consults it."""
     overhead: float = 0
     """What a token costs apart from the products, in parameters."""
+    compiles_kernels: bool = False
+    """Whether each new shape of batch costs time, as it does in bf16 on a CPU."""
 
     def check(self, initial: NetworkConfig | None) -> None:
         """Try the user's values on a stand-in corpus, so that a bad one is refused before any work."""
@@ -189,7 +193,7 @@ class RecipeChooser:
         dropout = round(dropout_for(epochs * stages.parallel_share, shape.width), 2)  # Fresh text dilutes.
         # With the norm after each sublayer, the first gradients are large, so such a network starts slowly.
         post_norm = isinstance(shape, TransformerConfig) and shape.norm_position == "post"
-        rate, warmup = (0.001, 400) if post_norm else (0.005, 20)
+        rate, warmup = (0.001, 400) if post_norm else (_RATES[shape.arch], 20)
         is_frozen = self.overrides.section("training").get("new_pieces_only")
         training = self.overrides.apply(
             "training",
@@ -199,6 +203,7 @@ class RecipeChooser:
             embedding_rate=2,  # A row learns only from the batches that hold its token.
             block_rows=max(32, int(batch) // 25),  # Keeps Muon at about a tenth of a step.
             batch_tokens=batch,
+            batches_alike=3 if self.compiles_kernels and batch <= _COMPILING_COUNTS_BELOW else 1,
             candidates=0 if is_frozen else candidates_for(vocabulary),
             sampled_until=_SAMPLED_UNTIL,
             subword_dropout=0.05 if epochs >= _RECUT_FROM_EPOCHS and tokens >= _VARIETY_NEEDS_TOKENS else 0,

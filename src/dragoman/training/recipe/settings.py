@@ -28,6 +28,7 @@ class TrainingSettings(Strict):
     block_rows: int = Field(64, ge=16, le=65536)
     label_smoothing: float = Field(0.1, ge=0, lt=1)
     batch_tokens: int = Field(1500, ge=1)
+    batches_alike: int = Field(1, ge=1, le=64)
     accumulation: int = Field(1, ge=1, le=4096)
     candidates: int = Field(0, ge=0)
     sampled_until: float = Field(1, ge=0, le=1)
