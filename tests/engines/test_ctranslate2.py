@@ -87,6 +87,14 @@ def test_beginnings_of_any_length_share_a_batch(engines, beam):
             assert found[0].ids == expected[0].ids
 
 
+def test_barred_tokens_are_never_chosen(engines):
+    plain, fast, sources, _ = engines
+    used = {token for [best] in plain.search(sources, Search(beam=1)) for token in best.ids[:2]}
+    for engine in (plain, fast):
+        found = engine.search(sources, Search(beam=2, n_best=2, barred=tuple(used)))
+        assert all(one.ids and used.isdisjoint(one.ids) for beam in found for one in beam)
+
+
 def test_int8_stays_close_on_trained_weights():
     model = load_model("starter")
     plain, fast = (

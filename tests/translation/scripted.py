@@ -49,7 +49,11 @@ class ScriptedEngine:
 
     def search(self, sources, search, attention=False, prefix=(), beginnings=()):
         begun = zip(sources, beginnings or [[]] * len(sources), strict=True)
-        return [self._beam(ids, attention, beginning)[: search.n_best] for ids, beginning in begun]
+        beams, barred = (
+            (self._beam(ids, attention, beginning) for ids, beginning in begun),
+            set(search.barred),
+        )
+        return [[one for one in beam if barred.isdisjoint(one.ids)][: search.n_best] for beam in beams]
 
     def score(self, sources, targets):
         liked = (self.likes in vocabulary().decode(ids) for ids in targets)

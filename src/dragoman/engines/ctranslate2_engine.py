@@ -88,6 +88,7 @@ class CTranslate2Engine:
             num_hypotheses=search.beam if any(given) else search.n_best,
             length_penalty=search.length_penalty,
             min_decoding_length=len(prefix) + 1,
+            suppress_sequences=[[piece] for piece in self.model.target.pieces_of(search.barred)] or None,
             return_scores=True,
             return_attention=attention,
         )

@@ -29,6 +29,8 @@ class Search:
     n_best: int = 1
     length_penalty: float = 1.0
     """A hypothesis scores its log-probability over its length to this power, the end token counted."""
+    barred: tuple[int, ...] = ()
+    """Tokens that the search may not choose."""
 
     @classmethod
     def checked(

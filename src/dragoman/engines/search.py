@@ -42,6 +42,8 @@ def beam_search(
         length = tokens.size(1) - 1
         features, state, _ = network.decode(tokens[:, -1:], memory, state)
         log_p = network.logits(features[:, 0]).log_softmax(-1).unflatten(0, totals.shape)
+        if search.barred:
+            log_p[:, :, list(search.barred)] = -torch.inf
         if length == 0:
             log_p[:, :, end] = -torch.inf  # A translation is never empty.
         for row, sentence in enumerate(sentences):

@@ -10,7 +10,7 @@ from dragoman.translation.guards.masking import Slot, View
 from dragoman.translation.sentence import Fault
 
 # These kinds spoil one word, or may be false alarms. The others spoil the sentence.
-_WEIGHTS = dict.fromkeys(("unknown", "number", "placement", "name"), 1)
+_WEIGHTS = dict.fromkeys(("unknown", "number", "placement", "name", "script"), 1)
 _WEIGHTS |= dict.fromkeys(("quantity", "term", "negation", "omission"), 2)
 _HEAVY = 5
 

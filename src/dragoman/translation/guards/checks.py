@@ -18,6 +18,7 @@ from dragoman.translation.bare import BareTranslator, Draft
 from dragoman.translation.guards.candidate import Candidate
 from dragoman.translation.guards.masking import Slot, View
 from dragoman.translation.guards.quantities.check import check_quantities, equal_numbers
+from dragoman.translation.guards.scripts import leaked_letters
 from dragoman.translation.guards.wording import as_label, changed_negation, doubled_word, edge_quotes
 from dragoman.translation.sentence import TERM, Fault
 
@@ -205,7 +206,7 @@ def _reordering(candidate: Candidate, _: Direction) -> Fault | None:
     return REORDERED if placeholders != sorted(placeholders) or has_emptied_tag else None
 
 
-_CHECKS = (_added_number, _derailment, changed_negation, doubled_word, _reordering)
+_CHECKS = (_added_number, _derailment, changed_negation, doubled_word, _reordering, leaked_letters)
 
 
 def _is_copied(source: str, text: str) -> bool:

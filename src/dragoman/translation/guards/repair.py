@@ -6,6 +6,7 @@ The steps, each taken for all the sentences that still fail, in one batch:
 2. A stand-in for each placeable that was lost. A lost glossary term gets the form that fits (agreement.py).
    It is also written into the source as it is to come out, which gives it its gender, and the model says
    which of the two results is likelier. A forbidden word is searched around (forbidden.py).
+   Letters that leak from the source's script are barred (scripts.py).
 3. A stand-in for every placeable, then stand-ins of another sort.
 4. The sentence in two clauses.
 5. The lost placeables put in by the word alignment, with a warning.
@@ -32,6 +33,7 @@ from dragoman.translation.guards.masking import Masker, View
 from dragoman.translation.guards.omitting import may_lack_words, omission_faults
 from dragoman.translation.guards.restoring import needs_links, restore
 from dragoman.translation.guards.screening import screened
+from dragoman.translation.guards.scripts import LEAK, leaking_tokens
 from dragoman.translation.guards.styling import has_house_style, styled
 from dragoman.translation.guards.wording import changed_acronym, check_acronyms
 from dragoman.translation.options import Options
@@ -128,6 +130,9 @@ class Guards:
         self._try(lacking_terms, self._with_terms_spelt_out, beam)
         for case in cases:
             self._avoid_forbidden(case)
+        self._stop_leaks(
+            [case for case in cases if LEAK in case.best.faults and not case.sentence.begun], beam
+        )
         for second_try in (False, True):
             failing = [case for case in cases if case.best.badness]
             self._try(failing, partial(self._all_masked, second_try=second_try), beam)
@@ -160,14 +165,25 @@ class Guards:
             if case.best is best:
                 return
 
-    def _try(self, cases: list[_Case], show: Callable[[_Case], View], beam: int) -> None:
+    def _stop_leaks(self, cases: list[_Case], beam: int) -> None:
+        if not cases:
+            return
+        for case in cases:
+            case.tried.discard((case.best.view.shown.text, beam))
+        barred = leaking_tokens(self._bare.model.target, self._bare.direction)
+        self._try(cases, lambda case: case.best.view, beam, barred)
+
+    def _try(
+        self, cases: list[_Case], show: Callable[[_Case], View], beam: int, barred: tuple[int, ...] = ()
+    ) -> None:
         """One search for all the cases. The whole beam comes back, in case its best hypothesis fails."""
         views = [(case, show(case)) for case in cases]
         views = [(case, view) for case, view in views if self._is_worth_trying(case, view, beam)]
         if not views:
             return
         is_checked = not self._raw or any(view.slots for _, view in views)
-        search = replace(self._search, beam=beam, n_best=beam if is_checked else self._search.n_best)
+        n_best = beam if is_checked else self._search.n_best
+        search = replace(self._search, beam=beam, n_best=n_best, barred=barred)
         beginnings = forced_tokens([view for _, view in views], self._bare)
         texts = [view.shown.text for _, view in views]
         found = self._bare.translate(texts, search, self._align or self._keeps_attention, beginnings)
