@@ -148,7 +148,7 @@ def _read_weights(path: Path, name: str) -> Weights:
     from safetensors.numpy import load_file
 
     with reading(path, name):
-        weights = dequantized(load_file(path))
+        weights = dequantized(load_file(path, backend="pread"))
     if not all(np.isfinite(array).all() for array in weights.values()):
         raise damaged(name, f"{path.name} holds numbers that are not finite")
     return weights

@@ -62,7 +62,7 @@ def _read_safetensors(path: Path, only: str | None = None) -> Weights:
 
     from dragoman.models.torch_pickle import from_bytes
 
-    with safe_open(path, "np") as file:
+    with safe_open(path, "np", backend="pread") as file:  # A mapped file would double the peak memory.
         keys = [key for key in list(file.keys()) if only in (None, key)]
         if all(file.get_slice(key).get_dtype() != "BF16" for key in keys):
             return {key: file.get_tensor(key) for key in keys}
