@@ -72,6 +72,21 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 
 
 @contextmanager
+def atomic_path(path: Path) -> Iterator[Path]:
+    """As `atomic_file`, for a library that wants a name. Any files of its own are in a draft's folder too."""
+    final = path.resolve()
+    with _draft_of(final, path) as draft:
+        draft.mkdir(parents=True)
+        (written := draft / final.name).touch()
+        mode = (final if final.exists() else written).stat().st_mode
+        yield written
+        with written.open("r+b") as file:
+            os.fsync(file.fileno())
+        written.chmod(mode)
+        written.replace(final)
+
+
+@contextmanager
 def atomic_folder(path: Path) -> Iterator[Path]:
     """Fill a folder that appears at `path`, which must be absent or empty, whole or not at all."""
     final = path.resolve()

@@ -12,7 +12,7 @@ import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from dragoman.errors import DragomanError
-from dragoman.files import write_atomically
+from dragoman.files import atomic_path, write_atomically
 from dragoman.models.config import FORMAT_VERSION, AlignmentHeads, ModelConfig
 from dragoman.models.model import Model, Weights, damaged
 from dragoman.models.quantization import dequantized, quantized
@@ -32,17 +32,27 @@ Record = TypeVar("Record", bound=BaseModel)
 
 def save_model(model: Model, folder: Path, dtype: str = "float32") -> None:
     """The config goes last: a folder that has one has everything."""
-    from safetensors.numpy import save
-
     weights = model.read_weights()
-    stored = (
-        quantized(weights) if dtype == "int8" else {n: array.astype(dtype) for n, array in weights.items()}
-    )
-    write_atomically(folder / WEIGHTS, save({n: np.ascontiguousarray(array) for n, array in stored.items()}))
+    if dtype == "int8":
+        write_tensors(folder / WEIGHTS, quantized(weights))
+    else:
+        write_tensors(folder / WEIGHTS, {n: array.astype(dtype, copy=False) for n, array in weights.items()})
     save_vocabularies(model.source, model.target, folder)
     if model.chosen_heads:
         write_record(folder / HEADS, model.chosen_heads)
     write_record(folder / CONFIG, model.config.model_copy(update={"format_version": FORMAT_VERSION}))
+
+
+def write_tensors(path: Path, arrays: Weights, metadata: dict[str, str] | None = None) -> None:
+    """Straight to the disk, since the file's bytes would be one more copy of them all in memory."""
+    from safetensors import SafetensorError
+    from safetensors.numpy import save_file
+
+    with atomic_path(path) as draft:
+        try:
+            save_file({name: np.asarray(array, order="C") for name, array in arrays.items()}, draft, metadata)
+        except SafetensorError as error:
+            raise OSError(str(error).rpartition(": ")[2]) from error
 
 
 def remove_model(folder: Path) -> None:

@@ -8,10 +8,8 @@ import numpy as np
 import torch
 from pydantic import BaseModel, Field
 from safetensors import safe_open
-from safetensors.torch import save
 
-from dragoman.files import write_atomically
-from dragoman.models.folder import reading
+from dragoman.models.folder import reading, write_tensors
 from dragoman.training.data.store import TokenStore
 from dragoman.training.stages.averaging import AveragedNetwork
 from dragoman.training.stages.rounds import Round
@@ -66,21 +64,21 @@ class RunState:
         if self.averaged:
             parts["averaged"] = self.averaged.network.state_dict()
         if self.back_translated:
-            arrays = enumerate(self.back_translated.arrays())
-            parts["round"] = {str(place): torch.from_numpy(array.astype(np.int32)) for place, array in arrays}
-        tensors = {
-            f"{part}/{name}": tensor.to("cpu", copy=part == "optimizer")  # Those may share their memory.
+            store = enumerate(self.back_translated.arrays())
+            parts["round"] = {str(place): torch.from_numpy(array.astype(np.int32)) for place, array in store}
+        arrays = {
+            f"{part}/{name}": tensor.cpu().numpy()
             for part, named in parts.items()
             for name, tensor in named.items()
         }
-        write_atomically(path, save(tensors, {"position": self.position.model_dump_json()}))
+        write_tensors(path, arrays, {"position": self.position.model_dump_json()})
 
     def restore(self, path: Path) -> None:
         parts: dict[str, dict[str, torch.Tensor]] = defaultdict(dict)
-        with reading(path, str(path.parents[1])), safe_open(path, "pt") as file:
+        with reading(path, str(path.parents[1])), safe_open(path, "pt", backend="pread") as file:
             for key in list(file.keys()):
                 part, name = key.split("/")
-                parts[part][name] = file.get_tensor(key).clone()
+                parts[part][name] = file.get_tensor(key)
             self.position = RunPosition.model_validate_json(file.metadata()["position"])
             self.learner.network.load_state_dict(parts["weights"])
             self.learner.optimizer.restore(parts["optimizer"])

@@ -148,8 +148,8 @@ class Loop:
             return None
         if state.position.best_loss is None or loss < state.position.best_loss:
             state.position.best_loss = loss
-            weights = state.learner.network.state_dict()
-            state.best_weights = {name: tensor.to("cpu", copy=True) for name, tensor in weights.items()}
+            for name, tensor in state.learner.network.state_dict().items():  # One by one, to spare memory.
+                state.best_weights[name] = tensor.to("cpu", copy=True)
         return loss
 
     def _rate_share(self) -> float:
