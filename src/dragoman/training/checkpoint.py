@@ -63,14 +63,14 @@ class RunState:
         }
         if self.averaged:
             parts["averaged"] = self.averaged.network.state_dict()
-        if self.back_translated:
-            store = enumerate(self.back_translated.arrays())
-            parts["round"] = {str(place): torch.from_numpy(array.astype(np.int32)) for place, array in store}
         arrays = {
             f"{part}/{name}": tensor.cpu().numpy()
             for part, named in parts.items()
             for name, tensor in named.items()
         }
+        if self.back_translated:
+            for place, array in enumerate(self.back_translated.arrays()):
+                arrays[f"round/{place}"] = array.astype(np.int32)
         write_tensors(path, arrays, {"position": self.position.model_dump_json()})
 
     def restore(self, path: Path) -> None:
