@@ -77,7 +77,7 @@ def test_a_stopped_run_does_not_translate_again(cli, command, teacher, tmp_path,
 
 def test_the_teacher_stops_when_its_share_of_the_time_is_spent(cli, command, teacher, tmp_path, monkeypatch):
     folder, asked = teacher
-    monkeypatch.setattr(teaching, "_ROUND", 10)
+    monkeypatch.setattr(teaching, "_FIRST_ROUND", 10)
     monkeypatch.setattr("dragoman.training.request.TrainingRequest.is_before", lambda *_: len(asked) < 15)
     mono = lines(tmp_path / "a.en", ENGLISH)
     assert (

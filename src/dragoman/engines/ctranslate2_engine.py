@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 _GPU_TYPES = "int8_float16", "float16", "int8_float32", "float32"  # The fastest first.
 _GPU_REPLICAS = 2  # They share one copy of the weights, and one computes while the other waits for the host.
 _BATCH_ROWS, _BATCH_TOKENS = 32, 1024
+_GREEDY_ROWS, _GREEDY_TOKENS = 128, 2048  # With one hypothesis each, more sentences make a product as large.
 _SCORED_TOKENS = 160  # Scoring holds the logits of all its tokens at once, and is slower once they are many.
 _ENGINES: "WeakSet[CTranslate2Engine]" = WeakSet()
 
@@ -196,14 +197,18 @@ class CTranslate2Engine:
                 **options,
             )
 
-        return self._in_batches(queue, list(map(len, sources)), _BATCH_TOKENS)
+        is_greedy = options["beam_size"] == 1 and not prefixes
+        size = (_GREEDY_TOKENS, _GREEDY_ROWS) if is_greedy else (_BATCH_TOKENS, _BATCH_ROWS)
+        return self._in_batches(queue, list(map(len, sources)), *size)
 
-    def _in_batches(self, queue: Callable[[list[int]], Any], lengths: list[int], tokens: int) -> list[Any]:
+    def _in_batches(
+        self, queue: Callable[[list[int]], Any], lengths: list[int], tokens: int, most_rows: int = _BATCH_ROWS
+    ) -> list[Any]:
         """All are queued at once, and there are enough for every replica."""
 
         def run_all() -> list[Any]:
             pending: dict[int, Any] = {}
-            rows = min(self._size.of(_BATCH_ROWS), math.ceil(len(lengths) / self.replicas))
+            rows = min(self._size.of(most_rows), math.ceil(len(lengths) / self.replicas))
             for batch in batches_by_length(lengths, self._size.of(tokens), rows):
                 pending.update(zip(batch, queue(batch), strict=True))
             return [pending[index].result() for index in range(len(lengths))]

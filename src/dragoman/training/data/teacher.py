@@ -22,7 +22,8 @@ from dragoman.translator import Translator
 
 log = logging.getLogger(__name__)
 
-_ROUND = 256  # Sentences between looks at the clock. A stopped run loses at most these.
+# Sentences between looks at the clock, which a stopped run loses. Many at once make batches of like length.
+_FIRST_ROUND, _LARGEST_ROUND = 256, 1024
 # Greedy and with no repairs, a teacher gets through twice the text, which is worth more than a better half.
 _OPTIONS = Options(beam=1, repair=False)
 _QUOTATION_MARKS = frozenset('"“”„«»')
@@ -94,10 +95,14 @@ def _translate(
     progress: bool,
 ) -> None:
     with progress_display("Teacher", progress) as show:
-        for start in range(0, len(sentences), _ROUND):
-            results = translator.translate_with(sentences[start : start + _ROUND], _OPTIONS)
+        done = 0
+        while done < len(sentences):
+            size = min(
+                max(_FIRST_ROUND, done // 8), _LARGEST_ROUND
+            )  # The time is overrun by an eighth at most.
+            results = translator.translate_with(sentences[done : done + size], _OPTIONS)
             kept.add((one.source, None if one.warnings else one.translation) for one in results)
-            done = min(start + _ROUND, len(sentences))
+            done = min(done + size, len(sentences))
             show(done / len(sentences), f"{done:,} sentences translated")
             if not has_time():
                 return
