@@ -1,22 +1,37 @@
 """Make `starter`: python scripts/starter/make.py --data DIR --work DIR --time 2h [--init MODEL]
 
 The model is trained in legs, each of which ends in a usable model. The first starts from nothing, and
-a later one names the last with --init. A leg that was stopped goes on when its command is repeated.
+a later one names the last with --init, which is grown if it is smaller than the recipe's network.
+A leg that was stopped goes on when its command is repeated.
 """
 
 import argparse
 import logging
 import lzma
+import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 from random import Random
+from typing import Any
 
+from grow import grown
+from phrasebook import phrasebook
+from sift import sound_pairs
 from tidy import tidy_pair
 
 import dragoman
 from dragoman.corpus.reader import open_corpus
 from dragoman.files import write_atomically
+from dragoman.machine import thread_count
+from dragoman.models.folder import save_model
+from dragoman.models.loading import load_model
+from dragoman.networks.config import TransformerConfig
+from dragoman.text.subwords import learn_vocabulary
+from dragoman.training.data.teacher import plan_lessons, taught_pairs
+from dragoman.training.data.unpaired import read_unpaired
 
-HERE = Path(__file__).parent
+RECIPE = Path(__file__).with_name("recipe.toml")
+VOCABULARY_SAMPLE = 0.1  # Of the text that a leg shows.
 TEACHER = "google-t5/t5-small"
 CORPORA = {
     "europarl": ["europarl/train", "europarl/more", "europarl-old/train"],
@@ -36,50 +51,84 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="The corpora: see docs/development.md.")
     parser.add_argument("--work", type=Path, required=True, help="A folder for the tidied text and the legs.")
-    parser.add_argument("--time", required=True, help="The leg's budget, the teacher's share included.")
-    parser.add_argument(
-        "--unpaired",
-        type=int,
-        nargs=2,
-        default=[0, 250_000],
-        metavar=("FROM", "TO"),
-        help="The teacher's lines.",
-    )
+    parser.add_argument("--time", required=True, help="The leg's budget, once the teacher has finished.")
+    parser.add_argument("--unpaired", type=int, default=250_000, help="How many lines the teacher is given.")
     parser.add_argument("--leg", type=int, default=1)
     parser.add_argument("--init", help="The model of the leg before: its folder, or starter.")
     parser.add_argument("--threads", type=int)
     options = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%X")
 
-    work = options.work
+    work, recipe = options.work, tomllib.loads(RECIPE.read_text())
+    corpora = [tidied(work / name, [options.data / one for one in parts]) for name, parts in CORPORA.items()]
+    corpora.append(written(work / "phrasebook", phrasebook()))
+    chosen = unpaired(work / "chosen.en", options.data / "general-mono", options.unpaired)
+    taught = sifted(work / "unpaired", chosen, corpora, thread_count(options.threads))
+    init = options.init and fitted(options.init, work / f"grown-{options.leg}", recipe, [*corpora, taught])
+    fixed = ("network", "vocabulary") if init else ()
     dragoman.train(
-        [tidied(work / name, [options.data / part for part in parts]) for name, parts in CORPORA.items()],
+        corpora,
         work / f"leg-{options.leg}",
         "en",
         "fr",
         both_ways=True,
         teacher=TEACHER,
-        mono=unpaired(work / "unpaired.en", options.data / "general-mono", slice(*options.unpaired)),
+        mono=taught.with_suffix(".en"),
         valid=tidied(work / "valid", [options.data / part for part in VALIDATION], VALIDATION_WORDS),
-        init=options.init,
+        init=init,
         time=options.time,
         threads=options.threads,
         seed=options.leg,  # Each leg draws other pairs from the large corpora.
-        config=HERE / ("later-leg.toml" if options.init else "first-leg.toml"),
+        settings={key: table for key, table in recipe.items() if key not in fixed} | {"network.dropout": 0},
     )
 
 
 def tidied(stem: Path, parts: list[Path], fewest_words: int = 0) -> Path:
     if not stem.with_suffix(".fr").exists():
         pairs = (tidy_pair(pair.source, pair.target) for pair in open_corpus(parts, "en", "fr"))
-        kept = (pair for pair in pairs if pair and len(pair[0].split()) >= fewest_words)
-        for suffix, lines in zip((".en", ".fr"), zip(*kept, strict=True), strict=True):
-            write_atomically(stem.with_suffix(suffix), "\n".join(lines) + "\n")
+        written(stem, (pair for pair in pairs if pair and len(pair[0].split()) >= fewest_words))
     return stem
 
 
-def unpaired(path: Path, folder: Path, wanted: slice) -> Path:
-    """The order is always the same, so that a leg can take up the lines where the last one stopped."""
+def written(stem: Path, pairs: Iterable[tuple[str, str]]) -> Path:
+    for suffix, lines in zip((".en", ".fr"), zip(*pairs, strict=True), strict=True):
+        write_atomically(stem.with_suffix(suffix), "\n".join(lines) + "\n")
+    return stem
+
+
+def side(stem: Path, language: str) -> list[str]:
+    return stem.with_suffix(f".{language}").read_text(encoding="utf-8").split("\n")[:-1]
+
+
+def sifted(stem: Path, chosen: Path, corpora: list[Path], threads: int) -> Path:
+    """The lines that the teacher translates soundly. Training finds their translations in the cache."""
+    if not stem.with_suffix(".fr").exists():
+        teacher = load_model(TEACHER)
+        (lesson,) = plan_lessons(teacher, read_unpaired(chosen, ["en"], None), [("en", "fr")])
+        pairs = list(taught_pairs(teacher, lesson, threads, has_time=lambda: True, progress=True))
+        written(stem, sound_pairs(pairs, (line for one in corpora for line in side(one, "fr"))))
+    return stem
+
+
+def fitted(init: str, folder: Path, recipe: dict[str, Any], corpora: list[Path]) -> str | Path:
+    """The initial model, with the recipe's network and, if it must grow, a new vocabulary."""
+    model = load_model(init)
+    network = TransformerConfig(**model.config.network.model_dump() | recipe["network"])
+    if network == model.config.network:
+        return init
+    if not folder.exists():
+        random, sample = Random(1), []
+        for stem in corpora:
+            lines = side(stem, "en") + side(stem, "fr")
+            sample += random.choices(
+                lines, k=round(VOCABULARY_SAMPLE * recipe["weights"][stem.name] * len(lines))
+            )
+        save_model(grown(model, network, learn_vocabulary(sample, recipe["vocabulary"]["size"])), folder)
+    return folder
+
+
+def unpaired(path: Path, folder: Path, count: int) -> Path:
+    """The order is always the same, so that a leg finds the translations of the last one."""
     lines, parts = (
         lzma.decompress((folder / name).read_bytes()).decode().split("\n")[:-1]
         for name in ("train.en.xz", "parts.xz")
@@ -87,7 +136,7 @@ def unpaired(path: Path, folder: Path, wanted: slice) -> Path:
     random = Random(1)
     places = [random.random() / UNPAIRED_PRIORITY.get(part, 1) for part in parts]
     write_atomically(
-        path, "".join(f"{line}\n" for _, line in sorted(zip(places, lines, strict=True))[wanted])
+        path, "".join(f"{line}\n" for _, line in sorted(zip(places, lines, strict=True))[:count])
     )
     return path
 

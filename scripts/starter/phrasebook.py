@@ -1,0 +1,46 @@
+"""What people type first, and corpora of whole sentences never show: greetings, signs, single words."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from babel import Locale
+from babel.core import get_global
+
+_WRITTEN = Path(__file__).with_name("phrasebook.tsv")
+
+
+def phrasebook() -> Iterator[tuple[str, str]]:
+    """Each word also stands with a capital, as it would in a heading."""
+    for english, french in (*_written(), *_from_cldr()):
+        yield english, french
+        if french[0].islower():
+            yield english[0].upper() + english[1:], french[0].upper() + french[1:]
+
+
+def _written() -> Iterator[tuple[str, str]]:
+    for line in _WRITTEN.read_text(encoding="utf-8").splitlines():
+        if not line.startswith("#"):
+            english, french = line.split("\t")
+            yield english, french
+
+
+def _from_cldr() -> Iterator[tuple[str, str]]:
+    """The names of days, months, countries and their official languages."""
+    official = {
+        code
+        for spoken in get_global("territory_languages").values()
+        for code, facts in spoken.items()
+        if facts["official_status"] == "official"
+    }
+    english, french = (
+        {
+            **{("day", key): name for key, name in locale.days["format"]["wide"].items()},
+            **{("month", key): name for key, name in locale.months["format"]["wide"].items()},
+            **{("place", key): name for key, name in locale.territories.items()},
+            **{("language", key): name for key, name in locale.languages.items() if key in official},
+        }
+        for locale in (Locale("en"), Locale("fr"))
+    )
+    for key, name in english.items():
+        if key in french and name.replace(" ", "").isalpha() and name.lower() != french[key].lower():
+            yield name, french[key].replace("’", "'")

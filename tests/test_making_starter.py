@@ -1,0 +1,66 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from grow import grown
+from phrasebook import phrasebook
+from sift import sound_pairs
+
+from dragoman.engines.torch_engine import network_of
+from dragoman.models.loading import load_model
+from dragoman.text.subwords import Vocabulary, learn_vocabulary
+
+SOURCE, TARGET = "I would like to talk to your sister.", "Je voudrais parler à votre sœur."
+
+
+@pytest.fixture(scope="module")
+def small():
+    return load_model("starter")
+
+
+def larger(network):
+    sizes = {"width": network.width + 64, "feed_forward": network.feed_forward + 128}
+    return network.model_copy(update=sizes | {"encoder_layers": 2 * network.encoder_layers})
+
+
+def chances(model):
+    network, frame = network_of(model).eval(), model.frame()
+    source = torch.tensor([[*model.source.encode(SOURCE), frame.source_end]])
+    inputs = torch.tensor([frame.decoder_inputs(model.target.encode(TARGET))])
+    with torch.no_grad():
+        features, *_ = network.decode(inputs, *network.encode(source, torch.ones_like(source, dtype=bool)))
+        return torch.nn.functional.linear(features, *network.output_layer()).softmax(-1)
+
+
+def test_a_grown_network_predicts_what_the_small_one_did(small):
+    big = grown(small, larger(small.config.network), Vocabulary(small.target.sentencepiece))
+    assert (chances(big) - chances(small)).abs().max() < 0.1
+
+
+def test_a_new_piece_starts_as_the_mean_of_the_pieces_that_spelt_it(small):
+    cutter = learn_vocabulary(["the thethe thethe"] * 20, 300)
+    big = grown(small, small.config.network, cutter)
+    old, new = (model.read_weights()["target_embedding.weight"] for model in (small, big))
+    (piece,) = big.target.encode("thethe")
+    assert np.allclose(new[piece], old[small.target.ids(["▁the", "the"])].mean(0))
+    assert big.frame(big.direction("fr", "en")).lead == tuple(big.source.ids([">>en<<"]))
+
+
+def test_the_teachers_invented_and_untranslated_words_are_left_out():
+    taught = [
+        ("He snores.", "Il snorme."),
+        ("Two goals.", "Deux goals."),
+        ("A goal, two goals.", "Un but, deux goals."),
+        ("A table for Zork.", "Une table pour Zork."),
+        ("A sloth.", "Un paresseux."),
+        ("Two sloths.", "Deux paresseux."),
+    ]
+    assert sound_pairs(taught, ["Une table pour deux.", "Le but de la table."]) == taught[3:]
+
+
+def test_the_everyday_lines_that_judge_starter_are_not_in_its_phrasebook():
+    lines = (Path(__file__).parents[1] / "benchmarks/data/everyday.tsv").read_text().lower().splitlines()
+    learnt = {english.lower().strip(".,!? ") for english, _ in phrasebook()}
+    assert "thursday" in learnt
+    assert learnt.isdisjoint(line.split("\t")[0].strip(".,!? ") for line in lines)
