@@ -57,6 +57,13 @@ def test_a_failed_formula_is_an_empty_cell(read):
     assert read("c.xlsx", workbook(Sheet=[("Yes", "Oui"), ("No", "#N/A")])) == [("Yes", "Oui"), ("No", "")]
 
 
+def test_a_row_of_formulas_that_were_never_computed_is_reported(write):
+    rows = [("en", "fr"), ("Yes", "Oui"), (None, None), ("=A2", "=B2"), ("No", "Non")]
+    corpus = open_corpus(write("c.xlsx", workbook(Sheet=rows)))
+    assert [pair[:2] for pair in corpus] == [("Yes", "Oui"), ("No", "Non")]
+    assert dict(corpus.skipped) == {"with formulas that have no stored result": 1}
+
+
 def test_sides_with_different_stems(write):
     paths = [write("news.en", "Yes\n"), write("nouvelles.fr", "Oui\n")]
     assert [pair[:2] for pair in open_corpus(paths, "fr")] == [("Oui", "Yes")]

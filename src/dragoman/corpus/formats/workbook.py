@@ -12,6 +12,7 @@ from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
 from dragoman.corpus.inputs import Input
+from dragoman.corpus.pairs import Pair, Skipped
 from dragoman.corpus.parts import Entries, OpenedCorpus, ReadingOptions
 from dragoman.corpus.tables.columns import SAMPLE_ROWS, find_layout
 from dragoman.corpus.tables.layout import Layout
@@ -21,6 +22,7 @@ from dragoman.errors import DragomanError
 log = logging.getLogger(__name__)
 
 MAX_ROWS = 1 << 20  # Excel's own.
+UNCOMPUTED = "with formulas that have no stored result"
 
 
 def open_workbook(input: Input, options: ReadingOptions) -> OpenedCorpus:
@@ -31,7 +33,10 @@ def open_workbook(input: Input, options: ReadingOptions) -> OpenedCorpus:
         with _workbook(input) as book:
             for title, layout in layouts.items():
                 origin = input.name if len(layouts) == 1 else f"{input.name} ({title})"
-                yield from layout.entries(_rows(book[title]), origin)
+                blank: set[int] = set()
+                yield from layout.entries(_rows(book[title], blank), origin)
+                if blank:
+                    yield from _uncomputed(input, title, layout, blank, origin)
 
     stated = next((layout for layout in layouts.values() if layout.source_language), Layout(0, 1))
     return OpenedCorpus(stated.source_language, stated.target_language, read)
@@ -67,12 +72,21 @@ def _layouts(input: Input, options: ReadingOptions) -> dict[str, Layout]:
     return layouts
 
 
+def _uncomputed(input: Input, title: str, layout: Layout, blank: set[int], origin: str) -> Iterator[Skipped]:
+    """A script stores no results, so its rows of formulas look blank until the formulas are read."""
+    with _workbook(input, formulas=True) as book:
+        for row in _rows(book[title]):
+            sides = row.cell(layout.source), row.cell(layout.target)
+            if row.line in blank and any(sides):
+                yield Skipped(UNCOMPUTED, Pair(*sides, origin, row.line))
+
+
 @contextmanager
-def _workbook(input: Input) -> Iterator[Any]:
+def _workbook(input: Input, formulas: bool = False) -> Iterator[Any]:
     try:
         with input.open() as file:
             with warnings.catch_warnings(action="ignore"):  # About styles, which are not read.
-                book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
+                book = load_workbook(file, read_only=True, data_only=not formulas, keep_links=False)
             yield book
     except DragomanError:
         raise
@@ -83,14 +97,16 @@ def _workbook(input: Input) -> Iterator[Any]:
         ) from error
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
-    """The rows that are not empty."""
+def _rows(sheet: Any, blank: set[int] | None = None) -> Iterator[Row]:
+    """The rows that are not empty. `blank` gets the numbers of those that have cells, but no values."""
     sheet.reset_dimensions()  # Some tools write a wrong size, which would hide rows.
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
         if number > MAX_ROWS:
             raise ValueError(f"a sheet is past the limit of {MAX_ROWS:,} rows")
         if any(value is not None for value in values):
             yield Row(number, [_text(value) for value in values])
+        elif values and blank is not None:
+            blank.add(number)
 
 
 def _text(value: object) -> str:
