@@ -23,7 +23,7 @@ import dragoman
 from dragoman.corpus.reader import open_corpus
 from dragoman.files import write_atomically
 from dragoman.machine import thread_count
-from dragoman.models.folder import save_model
+from dragoman.models.folder import CONFIG, save_model, write_record
 from dragoman.models.loading import load_model
 from dragoman.networks.config import TransformerConfig
 from dragoman.text.subwords import learn_vocabulary
@@ -32,6 +32,7 @@ from dragoman.training.data.unpaired import read_unpaired
 
 RECIPE = Path(__file__).with_name("recipe.toml")
 VOCABULARY_SAMPLE = 0.1  # Of the text that a leg shows.
+BEAM = 2  # A student of a teacher gains little from a wider one.
 TEACHER = "google-t5/t5-small"
 CORPORA = {
     "europarl": ["europarl/train", "europarl/more", "europarl-old/train"],
@@ -66,7 +67,7 @@ def main() -> None:
     taught = sifted(work / "unpaired", chosen, corpora, thread_count(options.threads))
     init = options.init and fitted(options.init, work / f"grown-{options.leg}", recipe, [*corpora, taught])
     fixed = ("network", "vocabulary") if init else ()
-    dragoman.train(
+    result = dragoman.train(
         corpora,
         work / f"leg-{options.leg}",
         "en",
@@ -81,6 +82,7 @@ def main() -> None:
         seed=options.leg,  # Each leg draws other pairs from the large corpora.
         settings={key: table for key, table in recipe.items() if key not in fixed} | {"network.dropout": 0},
     )
+    write_record(result.folder / CONFIG, load_model(result.folder).config.model_copy(update={"beam": BEAM}))
 
 
 def tidied(stem: Path, parts: list[Path], fewest_words: int = 0) -> Path:

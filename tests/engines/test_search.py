@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -7,7 +8,7 @@ from dragoman.engines.engine import Search, batches_by_length
 from dragoman.engines.search import beam_search
 from dragoman.errors import DragomanError
 from dragoman.networks.network import pad
-from tests.tiny import random_network, tiny_config
+from tests.tiny import random_network, tiny_config, tiny_model
 
 END, START, SIZE = 0, 1, 4
 SOURCES = [[2, 3, 3, 1, END], [3, END], [1, 2, END]]
@@ -118,3 +119,19 @@ def test_batches_hold_every_index_once_within_their_limits():
 def test_impossible_searches_are_refused(options):
     with pytest.raises(DragomanError):
         Search.checked(**options)
+
+
+@pytest.mark.parametrize(
+    ("width", "own", "asked", "beam"),
+    [
+        (16, None, {}, 4),
+        (512, None, {}, 2),
+        (16, 2, {}, 2),
+        (16, 2, {"beam": 5}, 5),
+        (16, 2, {"n_best": 3}, 3),
+    ],
+)
+def test_the_beam_is_the_one_asked_for_or_the_models_own(width, own, asked, beam):
+    model = tiny_model()
+    config = model.config.model_copy(update={"beam": own, "network": tiny_config("transformer", width=width)})
+    assert Search.checked(**asked, model=replace(model, config=config)).beam == beam

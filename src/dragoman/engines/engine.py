@@ -14,11 +14,11 @@ from typing import Protocol
 import numpy as np
 
 from dragoman.errors import DragomanError
+from dragoman.models.config import MAX_BEAM
 from dragoman.models.model import Model
 
 Ids = list[int]
 USUAL_BEAM = 4
-MAX_BEAM = 100
 # A wide model takes twice as long at the usual beam, for a gain of a few tenths of BLEU.
 _WIDE, _WIDE_MODELS_BEAM = 512, 2
 
@@ -44,8 +44,11 @@ class Search:
             raise DragomanError(f"A beam of {beam} cannot give {n_best} translations.", "Widen the beam.")
         if not 0 <= length_penalty <= 10:
             raise DragomanError(f"The length penalty must be from 0 to 10, not {length_penalty}.")
-        is_wide = model is not None and model.config.network.width >= _WIDE
-        return cls(beam or max(_WIDE_MODELS_BEAM if is_wide else USUAL_BEAM, n_best), n_best, length_penalty)
+        return cls(beam or max(_beam_of(model) if model else USUAL_BEAM, n_best), n_best, length_penalty)
+
+
+def _beam_of(model: Model) -> int:
+    return model.config.beam or (_WIDE_MODELS_BEAM if model.config.network.width >= _WIDE else USUAL_BEAM)
 
 
 @dataclass(frozen=True)

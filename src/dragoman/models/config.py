@@ -6,8 +6,9 @@ from pydantic import Field, model_validator
 
 from dragoman.networks.config import NetworkConfig, Strict
 
-# Version 2 added `first_is_default`, int8 weights, runs with a mixture of corpora, and what M2M-100 needs.
+# Version 2 added `first_is_default`, `beam`, int8 weights, runs on a mixture, and what M2M-100 needs.
 FORMAT_VERSION = 2
+MAX_BEAM = 100
 
 
 class Direction(Strict):
@@ -34,6 +35,8 @@ class ModelConfig(Strict):
     """Whether the first direction answers when no language is named."""
     max_source_tokens: int = Field(default=512, ge=8, le=512)
     """A longer sentence is translated in parts."""
+    beam: int | None = Field(default=None, ge=1, le=MAX_BEAM)
+    """The beam that suits this model, if it is not the one that its width suggests."""
     decoder_start: str | None = None
     """The piece from which the decoder starts, if that is not the vocabulary's start token."""
     licence: str | None = None
