@@ -151,11 +151,11 @@ def test_kills_at_random_moments_lose_nothing(cli, command, tmp_path):
     assert not list((tmp_path / "m").glob("*.draft"))
 
 
-def torchrun(arguments):
+def torchrun(arguments, program=("-m", "dragoman")):
     launcher = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
     loopback = ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
     environment = os.environ | {"GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo"}
-    command = [*launcher, *loopback, "-m", "dragoman", *arguments, "--device", "cpu"]
+    command = [*launcher, *loopback, *program, *arguments, "--device", "cpu"]
     finished = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
     assert finished.returncode == 0, finished.stderr
     return finished.stderr
@@ -175,3 +175,26 @@ def test_two_ranks_match_one_process_and_take_over_its_run(cli, command, tmp_pat
 def test_two_ranks_finish_under_a_budget_of_time_on_uneven_batches(command, tmp_path):
     torchrun(command(tmp_path / "m", "--time", "12s", "--set", "training.batch_tokens=5", arch="bahdanau"))
     assert RunFolder(tmp_path / "m").read().outcome.steps > 0
+
+
+LISTING_ITS_THREADS = """
+import sys
+from pathlib import Path
+from dragoman.cli.app import main
+
+try:
+    main()
+finally:
+    names = [name.read_text() for name in Path("/proc/self/task").glob("*/comm")]
+    sys.stderr.write(f"Threads left: {names}")
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_ranks_leave_no_thread_that_could_abort_their_exit(command, tmp_path):
+    (script := tmp_path / "rank.py").write_text(LISTING_ITS_THREADS)
+    printed = torchrun(command(tmp_path / "m", "--steps", 2), program=[script])
+    assert printed.count("Threads left:") == 2
+    assert "gloo" not in printed.partition("Threads left:")[2]
+    assert "Warning" not in printed

@@ -1,10 +1,13 @@
 """Training as one of several processes, which `torchrun` starts. One process is the plain case of it."""
 
+import gc
 import os
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from importlib import import_module
 from typing import Any, TypeVar
 
 import torch
@@ -66,9 +69,11 @@ class Ranks:
         """The module, with its gradients averaged over the ranks in each backward pass."""
         if self.count == 1:
             return module
-        return nn.parallel.DistributedDataParallel(
-            module, broadcast_buffers=False, gradient_as_bucket_view=True
-        )
+        with warnings.catch_warnings():  # Older releases of PyTorch lack the option's new name.
+            warnings.filterwarnings("ignore", "`broadcast_buffers` is deprecated")
+            return nn.parallel.DistributedDataParallel(
+                module, broadcast_buffers=False, gradient_as_bucket_view=True
+            )
 
 
 def ranks_on_this_host() -> int:
@@ -77,6 +82,7 @@ def ranks_on_this_host() -> int:
 
 @contextmanager
 def joined(device: torch.device) -> Iterator[Ranks]:
+    """Nothing may hold the ranks' group afterwards: its threads abort a process that exits under them."""
     if int(os.environ.get("WORLD_SIZE", 1)) == 1 or "RANK" not in os.environ:
         yield Ranks(device)
         return
@@ -85,10 +91,12 @@ def joined(device: torch.device) -> Iterator[Ranks]:
         torch.cuda.set_device(device)
     else:
         device = torch.device("cpu")  # Ranks cannot share MPS.
+    import_module("torch.distributed.nn")  # Imported later, it would keep the group as a default argument.
     distributed.init_process_group(
         "cpu:gloo,cuda:nccl" if device.type == "cuda" else "gloo", timeout=_LONGEST_WAIT
     )
     try:
         yield Ranks(device, distributed.get_rank(), distributed.get_world_size())
     finally:
+        gc.collect()  # The network's wrapper holds the group too, from a cycle of references.
         distributed.destroy_process_group()
