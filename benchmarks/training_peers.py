@@ -53,11 +53,12 @@ LARGER_SIZES = (
     {"encoder": 4, "decoder": 2},
     {"width": 192, "encoder": 3, "decoder": 2, "feed_forward": 512, "vocabulary": 4000},
 )
+LONG_CHANGES = {"batch": 800, "dropout": 0.1, "warmup": 0.2}
 LONG_RATES = (0.001, 0.002, 0.003, 0.005)
 TRIAL_SECONDS, LONG_TRIAL_SECONDS = 120, 360
 PROBE_STEPS = 60
 EPOCH_TOKENS = 500_000
-LEAST_EPOCHS = 4
+LEAST_EPOCHS = 10  # With five, a larger size and dropout did worse than the small size in less time.
 
 
 @dataclass(frozen=True)
@@ -86,16 +87,12 @@ class Contender:
         return runs
 
     def setup_for(self, seconds, threads):
-        """The best trial, or in a longer run the largest size that gets a few epochs, tuned again."""
+        """The best trial. A run of many epochs gets the best of the larger sizes, tuned again."""
         runs = self.trials()
-        best = _best(runs)
-        for setup in reversed([best, *list(runs)[-len(LARGER_SIZES) :]]):
-            speed = runs[setup]["tokens_per_second"] * threads**0.7
-            if (epochs := speed * seconds / EPOCH_TOKENS) >= LEAST_EPOCHS:
-                changes = {"batch": 1600 if epochs > 12 else 800, "dropout": 0.2 if epochs > 12 else 0.1}
-                longer = self._in_faster_precision(replace(setup, warmup=0.2, **changes), threads)
-                return _best(self._rate_trials(longer))
-        return best
+        larger = _best(dict(list(runs.items())[-len(LARGER_SIZES) :]))
+        if runs[larger]["tokens_per_second"] * threads**0.7 * seconds < LEAST_EPOCHS * EPOCH_TOKENS:
+            return _best(runs)
+        return _best(self._rate_trials(self._in_faster_precision(replace(larger, **LONG_CHANGES), threads)))
 
     def _rate_trials(self, setup):
         def attempt(one):
