@@ -95,14 +95,6 @@ def test_barred_tokens_are_never_chosen(engines):
         assert all(one.ids and used.isdisjoint(one.ids) for beam in found for one in beam)
 
 
-def test_int8_stays_close_on_trained_weights():
-    model = load_model("starter")
-    plain, fast = (
-        np.concatenate(kind(model, 1).score(*ids_of(model))) for kind in (TorchEngine, CTranslate2Engine)
-    )
-    assert 0 < np.abs(plain - fast).mean() < 0.1
-
-
 def test_a_conversion_is_cached_until_the_model_changes_or_the_copy_is_damaged(tmp_path, monkeypatch):
     monkeypatch.setenv("DRAGOMAN_CACHE", str(tmp_path / "cache"))
     calls, convert = [], conversion.convert

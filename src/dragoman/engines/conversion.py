@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from ctranslate2.specs import common_spec, transformer_spec
 
+from dragoman.engines.rounding import balancing_factors, rounded
 from dragoman.models.model import Model, Weights
 from dragoman.networks.config import TransformerConfig
 from dragoman.networks.sinusoids import sinusoids
@@ -23,21 +24,21 @@ _NEVER = -1e9
 
 def convert(model: Model, folder: Path, quantization: str = "int8") -> None:
     try:
-        spec = _Converter(model, dict(model.read_weights())).spec()
+        spec = _Converter(model, dict(model.read_weights()), quantization == "int8").spec()
         spec.validate()
     except (KeyError, ValueError) as error:
         raise model.damaged("its weights do not fit its config") from error
-    spec.optimize(quantization)
+    spec.optimize()
     spec.save(str(folder))
 
 
 class _Converter:
-    """Fills a spec with copies, since quantizing overwrites them, and lets go of each original as it does."""
+    """Fills a spec, and lets go of each original weight as it does."""
 
-    def __init__(self, model: Model, weights: Weights) -> None:
+    def __init__(self, model: Model, weights: Weights, rounds: bool) -> None:
         assert isinstance(model.config.network, TransformerConfig)
         self.model, self.weights, self.config = model, weights, model.config.network
-        self.heads = model.required_heads()
+        self.heads, self.rounds = model.required_heads(), rounds
 
     def spec(self) -> Any:
         config = self.config
@@ -53,9 +54,9 @@ class _Converter:
             rms_norm=config.norm == "rms",
         )
         spec.config.layer_norm_epsilon = config.norm_epsilon
-        self._embeddings(spec)
         self._stack(spec.encoder, "encoder")
         self._stack(spec.decoder, "decoder")
+        self._embeddings(spec)
         if self.weights:
             raise KeyError(min(self.weights))
         return spec
@@ -72,11 +73,9 @@ class _Converter:
         if config.fixed_start:  # CTranslate2 starts from a token, so the vector becomes one that never wins.
             start, rows, pieces = _FIXED_START, self._read("start", config.width)[None], [_FIXED_START]
 
-        tables = {id(table): table for table in (source, target, output)}  # A tied one is copied once.
-        copies = {key: np.concatenate([table, rows], dtype=np.float32) for key, table in tables.items()}
-        spec.encoder.embeddings[0].weight = copies[id(source)]
-        spec.decoder.embeddings.weight = copies[id(target)]
-        spec.decoder.projection.weight = copies[id(output)]
+        self._table(spec.encoder.embeddings[0], source, rows)
+        self._table(spec.decoder.embeddings, target, rows)
+        self._table(spec.decoder.projection, output, rows, self._balance(spec.decoder, output))
         if config.output_bias or config.fixed_start:
             spec.decoder.projection.bias = np.concatenate([bias, [_NEVER] * len(rows)], dtype=np.float32)
         if config.scale_output:
@@ -85,6 +84,28 @@ class _Converter:
         spec.register_target_vocabulary(model.target.pieces + pieces)
         spec.config.bos_token = spec.config.decoder_start_token = start
         spec.config.eos_token, spec.config.unk_token = END, UNKNOWN
+
+    def _table(self, spec: Any, table: np.ndarray, more: np.ndarray, factors: Any = 1.0) -> None:
+        """CTranslate2 finds the tables that are tied, and keeps one of them."""
+        self._matrix(spec, np.concatenate([table, more], dtype=np.float32) if len(more) else table, factors)
+
+    def _balance(self, decoder: Any, output: np.ndarray) -> np.ndarray | float:
+        """Takes factors out of the last norm, for the output layer to put back."""
+        if not self.rounds or self.config.norm_position != "pre":
+            return 1.0
+        norm = decoder.layer_norm
+        if (factors := balancing_factors(norm.gamma, output)) is None:
+            return 1.0
+        norm.gamma = norm.gamma / factors
+        if self.config.norm == "layer":
+            norm.beta = norm.beta / factors
+        return factors
+
+    def _matrix(self, spec: Any, matrix: np.ndarray, factors: Any = 1.0) -> None:
+        if self.rounds:
+            spec.weight, spec.weight_scale = rounded(matrix, factors)
+        else:
+            spec.weight = matrix
 
     def _stack(self, stack: Any, side: str) -> None:
         config = self.config
@@ -129,7 +150,8 @@ class _Converter:
         self._linear(spec.linear_1, [f"{name}.feed_forward.output"], width, hidden)
 
     def _linear(self, spec: Any, names: list[str], rows: int, columns: int, order: Any = slice(None)) -> None:
-        spec.weight = np.concatenate([self._read(f"{name}.weight", rows, columns)[order] for name in names])
+        parts = [self._read(f"{name}.weight", rows, columns)[order] for name in names]
+        self._matrix(spec, np.concatenate(parts))
         if self.config.bias:
             spec.bias = np.concatenate([self._read(f"{name}.bias", rows)[order] for name in names])
 

@@ -18,6 +18,8 @@ from dragoman.models.model import Model
 
 log = logging.getLogger(__name__)
 
+_METHOD = 2  # Raised whenever conversion.py writes other numbers, so that older copies are made again.
+
 
 @contextmanager
 def converted(model: Model, quantization: str, afresh: bool = False) -> Iterator[Path]:
@@ -78,7 +80,7 @@ def _entry(model: Model, quantization: str) -> Path | None:
     if not model.files:
         return None
     stamps = [(status.st_size, status.st_mtime_ns, status.st_ino) for status in map(Path.stat, model.files)]
-    content = _digest((stamps, model.heads, __version__, ctranslate2.__version__))
+    content = _digest((stamps, model.heads, _METHOD, __version__, ctranslate2.__version__))
     return cache_folder() / "ctranslate2" / _digest(model.files[0].resolve()) / f"{quantization}-{content}"
 
 

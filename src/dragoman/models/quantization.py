@@ -11,7 +11,6 @@ _LEAST_SIZE = (
 
 
 def quantized(weights: Weights) -> Weights:
-    """CTranslate2 rounds its matrices in just this way, so the fast engine loses nothing more."""
     stored: Weights = {}
     for name, array in weights.items():
         if array.ndim == 2 and array.size >= _LEAST_SIZE:
