@@ -7,6 +7,7 @@ import numpy as np
 from ctranslate2.specs import common_spec, transformer_spec
 
 from dragoman.engines.rounding import balancing_factors, rounded
+from dragoman.engines.shortlist import has_shortlist, write_shortlist
 from dragoman.models.model import Model, Weights
 from dragoman.networks.config import TransformerConfig
 from dragoman.networks.sinusoids import sinusoids
@@ -22,9 +23,13 @@ _FIXED_START = "<start>"
 _NEVER = -1e9
 
 
-def convert(model: Model, folder: Path, quantization: str = "int8") -> None:
+def convert(model: Model, folder: Path, quantization: str = "int8", shortlist: bool = True) -> None:
+    """In "float32" the network stays exact: it is not rounded, and gets no shortlist."""
+    weights, is_exact = dict(model.read_weights()), quantization == "float32"
+    if shortlist and not is_exact and has_shortlist(weights):
+        write_shortlist(model, folder)
     try:
-        spec = _Converter(model, dict(model.read_weights()), quantization == "int8").spec()
+        spec = _Converter(model, weights, rounds=not is_exact).spec()
         spec.validate()
     except (KeyError, ValueError) as error:
         raise model.damaged("its weights do not fit its config") from error

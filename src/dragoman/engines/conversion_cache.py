@@ -18,7 +18,7 @@ from dragoman.models.model import Model
 
 log = logging.getLogger(__name__)
 
-_METHOD = 2  # Raised whenever conversion.py writes other numbers, so that older copies are made again.
+_METHOD = 3  # Raised whenever conversion.py writes other numbers, so that older copies are made again.
 
 
 @contextmanager

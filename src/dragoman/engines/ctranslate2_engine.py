@@ -16,6 +16,7 @@ import numpy as np
 from dragoman.engines.conversion_cache import converted
 from dragoman.engines.devices import BatchSize, Device, device_among, is_automatic
 from dragoman.engines.engine import Hypothesis, Ids, Search, batches_by_length, length_limit
+from dragoman.engines.shortlist import suits_shortlist
 from dragoman.errors import Advice, DragomanError
 from dragoman.machine import after_fork
 from dragoman.models.model import Model
@@ -92,6 +93,7 @@ class CTranslate2Engine:
             suppress_sequences=[[piece] for piece in self.model.target.pieces_of(search.barred)] or None,
             return_scores=True,
             return_attention=attention,
+            use_vmap=suits_shortlist(sources, self.model),  # It does nothing where the model has none.
         )
         found = [
             [
@@ -197,8 +199,9 @@ class CTranslate2Engine:
                 **options,
             )
 
-        is_greedy = options["beam_size"] == 1 and not prefixes
-        size = (_GREEDY_TOKENS, _GREEDY_ROWS) if is_greedy else (_BATCH_TOKENS, _BATCH_ROWS)
+        beam, usual = options["beam_size"], Search.checked(model=self.model).beam
+        tokens = _BATCH_TOKENS * min(beam, usual) // beam  # A wider beam then takes no more memory.
+        size = (_GREEDY_TOKENS, _GREEDY_ROWS) if beam == 1 and not prefixes else (tokens, _BATCH_ROWS)
         return self._in_batches(queue, list(map(len, sources)), *size)
 
     def _in_batches(

@@ -49,7 +49,7 @@ def export(model: StrPath, output: StrPath) -> None:
     from dragoman.engines.conversion import convert
 
     with atomic_folder(folder) as draft:
-        convert(loaded, draft)
+        convert(loaded, draft, shortlist=False)
         (draft / "source.spm").write_bytes(loaded.source.sentencepiece)
         (draft / "target.spm").write_bytes(loaded.target.sentencepiece)
         (draft / "README.md").write_text(_usage_note(loaded), encoding="utf-8")
