@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 _GPU_TYPES = "int8_float16", "float16", "int8_float32", "float32"  # The fastest first.
 _GPU_REPLICAS = 2  # They share one copy of the weights, and one computes while the other waits for the host.
-_BATCH_ROWS, _BATCH_TOKENS = 32, 1024
+_BATCH_ROWS, _BATCH_TOKENS = 32, 640
 _GREEDY_ROWS, _GREEDY_TOKENS = 128, 2048  # With one hypothesis each, more sentences make a product as large.
 _SCORED_TOKENS = 160  # Scoring holds the logits of all its tokens at once, and is slower once they are many.
 _ENGINES: "WeakSet[CTranslate2Engine]" = WeakSet()
@@ -174,6 +174,7 @@ class CTranslate2Engine:
                 compute_type=self._compute_type(),
                 inter_threads=self.replicas,
                 intra_threads=1,
+                max_queued_batches=self.replicas,  # So that a small search soon gets its turn.
             )
 
     def _compute_type(self) -> str:

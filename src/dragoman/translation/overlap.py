@@ -3,20 +3,22 @@
 The guards take turns with the engine: a search, Python's checks, a search for the few that failed, and so on.
 All but the first leave cores idle. So the first search goes in parts, and one part's fills another's gaps.
 A search for two sentences reads all the weights at each step, just as one for thirty does. So the repairs of
-many parts are made together: those of the longest sentences, which need most, while the rest are searched.
+a group of parts are made together. The longest sentences need most, and go first.
 """
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain
 from typing import TypeVar
 
 from dragoman.translation.sentence import Sentence
 
 Attempt = TypeVar("Attempt")
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_PARTS_AT_ONCE = 2
-_EARLY_SHARE = 1 / 3  # Of the parts. They hold about half of the text.
+_AT_ONCE = 3
+_PARTS_IN_A_GROUP = 3
 
 
 def overlapped(
@@ -31,15 +33,16 @@ def overlapped(
         return complete([one for part in parts for one in part.result()])
 
     distinct = sorted(dict.fromkeys(sentences), key=lambda sentence: -len(sentence.text))
-    attempts, repairs = ThreadPoolExecutor(_PARTS_AT_ONCE, "attempt"), ThreadPoolExecutor(1, "repair")
+    attempts, repairs = (ThreadPoolExecutor(_AT_ONCE, name) for name in ("attempt", "repair"))
     try:
-        starts = range(0, len(distinct), part_size)
-        parts = [attempts.submit(attempt, distinct[at : at + part_size]) for at in starts]
-        early = max(1, round(len(parts) * _EARLY_SHARE))
-        longest = repairs.submit(completed, parts[:early])
-        rest = completed(parts[early:])
-        results = dict(zip(distinct, longest.result() + rest, strict=True))
+        parts = [attempts.submit(attempt, part) for part in _cut(distinct, part_size)]
+        groups = repairs.map(completed, _cut(parts, _PARTS_IN_A_GROUP))
+        results = dict(zip(distinct, chain.from_iterable(groups), strict=True))
     finally:
         for pool in (attempts, repairs):
             pool.shutdown(wait=False, cancel_futures=True)
     return [results[sentence] for sentence in sentences]
+
+
+def _cut(items: list[Item], size: int) -> list[list[Item]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]

@@ -49,7 +49,7 @@ from dragoman.translation.sentence import (
 )
 
 NO_OUTPUT = Fault("length", "The model gave no translation, so the text was left as it is.")
-_VERY_LONG = 300  # Characters.
+_VERY_LONG = 240  # Characters.
 _MOST_HALVINGS = 3  # Up to eight parts, by when little of a sentence's context is left.
 
 _Results = dict[Sentence, list[Rendering]]
