@@ -4,6 +4,7 @@ Every finished part is kept in benchmarks/runs/translating, so the same command 
 """
 
 import argparse
+import compileall
 import statistics
 import sys
 from dataclasses import dataclass, field
@@ -27,6 +28,7 @@ from common import (
 )
 from training import own_model
 
+import dragoman
 from dragoman.engines.conversion import convert
 from dragoman.engines.ctranslate2_engine import CTranslate2Engine
 from dragoman.engines.engine import USUAL_BEAM, Search
@@ -232,6 +234,7 @@ if __name__ == "__main__":
     parser.add_argument("--data", type=Path, required=True, help="holds newstest/, multi30k/ and mlqe-en-de/")
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
     options = parser.parse_args()
+    compileall.compile_dir(dragoman.__path__[0], quiet=1)  # As pip has done for the peers.
     precision, rate = matrix_product_rate()
     print(f"{machine()}; {precision} matrix products at {rate / 1e9:.0f} GFLOP/s\n", flush=True)
     for name in options.parts:

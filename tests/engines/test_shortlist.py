@@ -1,6 +1,5 @@
 """The search among French pieces, against the search among all."""
 
-
 import numpy as np
 import pytest
 

@@ -45,6 +45,6 @@ def test_the_repairs_of_neighbouring_parts_share_a_search():
     search = engine.search
     engine.search = lambda sources, *more: sizes.append(len(sources)) or search(sources, *more)
     translator.translate(
-        [f"The cat costs 7 and {'we wait and ' * count}the dog is here." for count in range(6)]
+        [f"The cat costs 7 and {'we wait and ' * count}the dog is here." for count in range(4)]
     )
-    assert sizes[:4] == [2, 2, 2, 6]
+    assert sizes[:3] == [2, 2, 4]

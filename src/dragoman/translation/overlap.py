@@ -17,8 +17,8 @@ Attempt = TypeVar("Attempt")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_AT_ONCE = 3
-_PARTS_IN_A_GROUP = 3
+_AT_ONCE = 2
+_PARTS_IN_A_GROUP = 2
 
 
 def overlapped(
