@@ -37,14 +37,3 @@ def test_one_part_is_searched_while_another_waits():
 def test_an_error_in_a_part_reaches_the_caller():
     with pytest.raises(ZeroDivisionError):
         in_parts(lambda sentence: 1 / 0 if "7" in sentence else None).translate(LINES)
-
-
-def test_the_repairs_of_neighbouring_parts_share_a_search():
-    translator = in_parts(lambda sentence: word_for_word(sentence).replace("7 ", ""))
-    engine, sizes = translator.scripted_engine, []
-    search = engine.search
-    engine.search = lambda sources, *more: sizes.append(len(sources)) or search(sources, *more)
-    translator.translate(
-        [f"The cat costs 7 and {'we wait and ' * count}the dog is here." for count in range(4)]
-    )
-    assert sizes[:3] == [2, 2, 4]

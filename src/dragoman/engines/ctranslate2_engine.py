@@ -174,7 +174,6 @@ class CTranslate2Engine:
                 compute_type=self._compute_type(),
                 inter_threads=self.replicas,
                 intra_threads=1,
-                max_queued_batches=self.replicas,  # So that a small search soon gets its turn.
             )
 
     def _compute_type(self) -> str:

@@ -108,10 +108,8 @@ class Pipeline:
 
     def renderings(self, sentences: list[Sentence], align: bool) -> list[list[Rendering]]:
         """The best translations of each sentence."""
-        guards, busy = self._guards[align], getattr(self._bare.engine, "busy_rows", None)
-        if busy and len(sentences) > 2 * busy:
-            return overlapped(guards.attempt, guards.complete, sentences, 2 * busy)
-        return guards.translate(sentences)
+        work, busy = self._guards[align].translate, getattr(self._bare.engine, "busy_rows", None)
+        return overlapped(work, sentences, 2 * busy) if busy else work(sentences)
 
     def given_links(self, pairs: list[tuple[Sentence, str]]) -> list[Sequence[Link]]:
         """A stored translation has no links of its own, so the model is led through it."""

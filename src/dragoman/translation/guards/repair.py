@@ -63,8 +63,6 @@ class _Case:
     """As it came. A repair may give its terms other forms, and then `inflected` has those."""
     inflected: Sentence
     forbidden: Sequence[str] = ()
-    settled: Rendering | None = None
-    """The rendering of a sentence that is kept from the model."""
     candidates: list[Candidate] = field(default_factory=list)
     tried: set[tuple[str, int]] = field(default_factory=set)
     """Each text that the model was shown, with the beam."""
@@ -97,25 +95,20 @@ class Guards:
 
     def translate(self, sentences: Sequence[Sentence], halvings: int = 0) -> list[list[Rendering]]:
         """The best renderings of each sentence. One that recurs is translated once."""
-        distinct = list(dict.fromkeys(sentences))
-        results = dict(zip(distinct, self.complete(self.attempt(distinct), halvings), strict=True))
-        return [results[sentence] for sentence in sentences]
-
-    def attempt(self, sentences: Sequence[Sentence]) -> list[_Case]:
-        """Steps 0 and 1, for sentences that all differ."""
-        cases = [_Case(one, one, self._forbidden_in(one.text), self._without_model(one)) for one in sentences]
-        self._try(_unsettled(cases), lambda case: self._masker.view(case.sentence), self._search.beam)
-        return cases
-
-    def complete(self, attempts: Sequence[_Case], halvings: int = 0) -> list[list[Rendering]]:
-        """The later steps. They take hardly longer for many sentences than for one."""
-        cases = _unsettled(attempts)
+        settled = {sentence: self._without_model(sentence) for sentence in dict.fromkeys(sentences)}
+        cases = [
+            _Case(one, one, self._forbidden_in(one.text))
+            for one, rendering in settled.items()
+            if rendering is None
+        ]
+        self._try(cases, lambda case: self._masker.view(case.sentence), self._search.beam)
         if self._repairs:
             self._repair([case for case in cases if case.best.badness and not _is_too_long(case)])
         results = self._finish(cases)
         if self._repairs and not self._raw and halvings < _MOST_HALVINGS:
             results |= self._better_in_halves(results, halvings)
-        return [[case.settled] if case.settled else results[case.sentence] for case in attempts]
+        results |= {sentence: [rendering] for sentence, rendering in settled.items() if rendering}
+        return [results[sentence] for sentence in sentences]
 
     def _without_model(self, sentence: Sentence) -> Rendering | None:
         if sentence.begun and sentence.begun.is_finished:
@@ -318,10 +311,6 @@ class Guards:
             if _seriousness(whole[0]) < _seriousness(results[sentence][0]):
                 better[sentence] = whole
         return better
-
-
-def _unsettled(cases: Sequence[_Case]) -> list[_Case]:
-    return [case for case in cases if case.settled is None]
 
 
 def _is_too_long(case: _Case) -> bool:
