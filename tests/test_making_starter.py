@@ -61,6 +61,6 @@ def test_the_teachers_invented_and_untranslated_words_are_left_out():
 
 def test_the_everyday_lines_that_judge_starter_are_not_in_its_phrasebook():
     lines = (Path(__file__).parents[1] / "benchmarks/data/everyday.tsv").read_text().lower().splitlines()
-    learnt = {english.lower().strip(".,!? ") for english, _ in phrasebook()}
-    assert "thursday" in learnt
-    assert learnt.isdisjoint(line.split("\t")[0].strip(".,!? ") for line in lines)
+    learnt = {text.lower().strip(".,!? ") for pair in phrasebook() for text in pair}
+    assert {"thursday", "jeudi", "good luck", "squirrel"} <= learnt
+    assert learnt.isdisjoint(text.strip(".,!? ") for line in lines for text in line.split("\t"))

@@ -6,7 +6,7 @@ from pathlib import Path
 from babel import Locale
 from babel.core import get_global
 
-_WRITTEN = Path(__file__).with_name("phrasebook.tsv")
+_WRITTEN = [Path(__file__).with_name(name) for name in ("phrases.tsv", "words.tsv")]
 
 
 def phrasebook() -> Iterator[tuple[str, str]]:
@@ -18,10 +18,11 @@ def phrasebook() -> Iterator[tuple[str, str]]:
 
 
 def _written() -> Iterator[tuple[str, str]]:
-    for line in _WRITTEN.read_text(encoding="utf-8").splitlines():
-        if not line.startswith("#"):
-            english, french = line.split("\t")
-            yield english, french
+    for path in _WRITTEN:
+        for line in path.read_text(encoding="utf-8").splitlines():
+            if not line.startswith("#"):
+                english, french = line.split("\t")
+                yield english, french
 
 
 def _from_cldr() -> Iterator[tuple[str, str]]:
