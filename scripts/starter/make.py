@@ -53,7 +53,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="The corpora: see docs/development.md.")
     parser.add_argument("--work", type=Path, required=True, help="A folder for the tidied text and the legs.")
     parser.add_argument("--time", required=True, help="The leg's budget, once the teacher has finished.")
-    parser.add_argument("--unpaired", type=int, default=250_000, help="How many lines the teacher is given.")
+    parser.add_argument("--unpaired", type=int, default=195_000, help="How many lines the teacher is given.")
     parser.add_argument("--leg", type=int, default=1)
     parser.add_argument("--init", help="The model of the leg before: its folder, or starter.")
     parser.add_argument("--threads", type=int)
