@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import numpy as np
@@ -59,8 +60,17 @@ def test_the_teachers_invented_and_untranslated_words_are_left_out():
     assert sound_pairs(taught, ["Une table pour deux.", "Le but de la table."]) == taught[3:]
 
 
+def words_of(text):
+    return frozenset(re.findall(r"\w+", text.lower()))
+
+
+def is_nearly_the_same(words, others):
+    return len(words & others) >= 0.6 * len(words | others)
+
+
 def test_the_everyday_lines_that_judge_starter_are_not_in_its_phrasebook():
     lines = (Path(__file__).parents[1] / "benchmarks/data/everyday.tsv").read_text().lower().splitlines()
-    learnt = {text.lower().strip(".,!? ") for pair in phrasebook() for text in pair}
-    assert {"thursday", "jeudi", "good luck", "squirrel"} <= learnt
-    assert learnt.isdisjoint(text.strip(".,!? ") for line in lines for text in line.split("\t"))
+    judged = {words_of(text) for line in lines for text in line.split("\t")}
+    learnt = {words_of(text) for pair in phrasebook() for text in pair}
+    assert set(map(words_of, ["Thursday", "jeudi", "Good luck", "squirrel"])) <= learnt
+    assert not [(one, other) for one in learnt for other in judged if is_nearly_the_same(one, other)]
