@@ -54,7 +54,8 @@ def test_names_are_many_and_have_accents():
     [
         (typing_habits.without_final_stop, {("The owl's nest is cold", "Le nid du hibou est froid")}),
         (typing_habits.in_capitals, {("THE OWL'S NEST IS COLD", "LE NID DU HIBOU EST FROID")}),
-        (typing_habits.in_lower_case, {("the owl's nest is cold", "Le nid du hibou est froid")}),
+        (typing_habits.in_lower_case, {("the owl's nest is cold", "le nid du hibou est froid")}),
+        (typing_habits.without_first_capital, {("the owl's nest is cold.", "le nid du hibou est froid.")}),
         (
             typing_habits.as_heading,
             {
@@ -103,3 +104,13 @@ def test_a_script_without_spaces_gives_no_fragments(monkeypatch):
     monkeypatch.setattr(fragments, "_FUNCTION_WORDS", 1)
     unspaced = [(source, "".join(chr(0x4E00 + ord(c)) for c in target)) for source, target in toy_pairs()]
     assert fragments.find_fragments(unspaced, Random(0)).pairs(False, Random(0)) == []
+
+
+def test_a_ligature_may_be_typed_as_two_letters():
+    varied = {typing_habits.with_other_marks("Ma sœur.", "My sister.", Random(seed)) for seed in range(20)}
+    assert varied == {("Ma sœur.", "My sister."), ("Ma soeur.", "My sister.")}
+
+
+@pytest.mark.parametrize("pair", [("Tom is here.", "Tom est là."), ("I am here.", "Je suis là.")])
+def test_a_name_and_i_keep_their_first_capital(pair):
+    assert typing_habits.without_first_capital(*pair, Random(1)) == pair

@@ -21,6 +21,7 @@ _LONGEST_PHRASE = 5
 _PHRASES_PER_WORD = 3
 _FUNCTION_WORDS = 60  # The commonest words of a language. They often have no counterpart.
 _LONGEST_MEAN_WORD = 15  # Characters between spaces. Past this, a script does not space its words.
+_CAPITAL_SHARE = 0.2  # Few, since the guards lower a capital that breaks a word into pieces.
 _BATCH = 200
 
 
@@ -31,14 +32,16 @@ class Fragments:
     phrases: TextPairs
 
     def pairs(self, backwards: bool, random: Random) -> TextPairs:
-        """Each word with its usual translation, and the phrases. Half get a capital, as headings do."""
+        """Each word with its usual translation, and the phrases. Some get a capital, as headings do."""
         step = -1 if backwards else 1
         found = _usual_translations(self.words, backwards) + [pair[::step] for pair in self.phrases]
         # Words that are spelt alike would teach the model to leave every single word as it is.
         found = [(source, target) for source, target in found if source.lower() != target.lower()]
         random.shuffle(found)
         return [
-            (_capitalised(source), _capitalised(target)) if random.random() < 0.5 else (source, target)
+            (_capitalised(source), _capitalised(target))
+            if random.random() < _CAPITAL_SHARE
+            else (source, target)
             for source, target in found
         ]
 

@@ -15,6 +15,8 @@ _LONGEST_HEADING = 70  # Characters.
 _FINAL_STOP = regex.compile(r"(?<![.\s])[.。।]$")
 _QUOTATION = regex.compile(r'["“„«]\s?([^"“”„«»]+?)\s?["”“»]')
 _QUOTATION_STYLES = ('"{}"', '"{}"', "“{}”", "« {} »", "«{}»")
+_OPENING = regex.compile(r"(?!I\b)\p{Lu}[\p{Ll}\p{M}]*\b")
+_LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 _WORD = regex.compile(r"(?<![\w'’])\p{Ll}[\p{L}\p{M}]*")
 
 
@@ -44,20 +46,36 @@ def in_capitals(source: str, target: str, random: Random) -> tuple[str, str]:
     return source.upper(), target.upper()
 
 
+def without_first_capital(source: str, target: str, _: Random) -> tuple[str, str]:
+    """As in a list, and as the guards show a word that its capital would break into pieces."""
+    lowered = _opening_lowered(source, target)
+    return (source, target) if lowered == source else (lowered, _opening_lowered(target, source))
+
+
 def in_lower_case(source: str, target: str, random: Random) -> tuple[str, str]:
-    """As in a chat. The translation keeps its capitals, since its first word may be a name."""
-    source, target = without_final_stop(source, target, random)
+    """As in a chat. The names in the translation keep their capitals."""
+    source, target = without_first_capital(*without_final_stop(source, target, random), random)
     return source.lower(), target
 
 
 def with_other_marks(source: str, target: str, random: Random) -> tuple[str, str]:
-    """Straight or curly, and with or without the space that French puts before ? and !"""
+    """Straight or curly. Half also lack the French space before ? and !, and œ, which few keyboards have."""
     style = random.choice(_QUOTATION_STYLES)
     source = _QUOTATION.sub(lambda quoted: style.format(quoted[1]), source)
     source = source.replace("’", "'") if "’" in source else source.replace("'", "’")
-    return regex.sub(r" (?=[?!:;])", "", source) if random.random() < 0.5 else source, target
+    if random.random() < 0.5:
+        source = regex.sub(r" (?=[?!:;])", "", source).replace("œ", "oe")
+    return source, target
+
+
+def _opening_lowered(text: str, translation: str) -> str:
+    """A first word that the translation has too is taken for a name."""
+    word = _OPENING.match(text)
+    if not word or word[0] in _LETTERS.findall(translation):
+        return text
+    return word[0].lower() + text[word.end() :]
 
 
 # How often each is drawn. Capitals take many tokens, and the guards lower them before a model reads them.
-_ANY_TEXT: dict[Habit, int] = {with_other_marks: 14, without_final_stop: 2}
+_ANY_TEXT: dict[Habit, int] = {with_other_marks: 14, without_first_capital: 10, without_final_stop: 2}
 _SHORT_TEXT: dict[Habit, int] = {without_final_stop: 9, as_heading: 9, in_lower_case: 4, in_capitals: 1}
