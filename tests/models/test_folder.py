@@ -1,11 +1,15 @@
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import dragoman
-from tests.tiny import tiny_folder
+from dragoman.models.folder import save_model
+from dragoman.models.lexicon import Lexicon
+from dragoman.models.loading import load_model
+from tests.tiny import tiny_folder, tiny_model
 
 STORED = Path(__file__).parent / "stored"
 
@@ -58,3 +62,20 @@ def test_a_checkpoint_and_a_config_of_every_format_version_still_resume(cli, tmp
     resumed = cli("train", version / "toy.tsv", *options, *both_ways, "-o", run)
     assert (resumed.status, "Resuming from step 490" in resumed.err) == (0, True), resumed.err
     assert cli("translate", "-m", run, "old dog sees").out == "voit chien vieux\n"
+
+
+LEXICON = Lexicon(
+    words={"en": ["owl"], "fr": ["hibou"]}, translations={"en": {"fr": {"owl": "hibou"}}}, genders={}
+)
+
+
+def test_a_lexicon_is_saved_with_its_model_and_used(tmp_path):
+    save_model(replace(tiny_model(), read_lexicon=lambda: LEXICON), tmp_path)
+    assert load_model(tmp_path).read_lexicon() == LEXICON
+    assert dragoman.Translator.load(tmp_path).translate("Owl") == "Hibou"
+
+
+def test_a_damaged_lexicon_is_named(cli, tmp_path):
+    (tiny_folder(tmp_path / "m") / "lexicon.json").write_text(LEXICON.model_dump_json()[:50])
+    refused = cli("translate", "-m", tmp_path / "m", "Owl")
+    assert (refused.status, "is damaged" in refused.err, "lexicon.json" in refused.err) == (2, True, True)

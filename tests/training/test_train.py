@@ -1,9 +1,12 @@
 import json
 import signal
+from dataclasses import replace
 
 import pytest
 
 import dragoman
+from dragoman.models.folder import save_model
+from dragoman.models.lexicon import Lexicon
 from dragoman.models.loading import load_model
 from dragoman.training.folder import RunFolder
 from dragoman.training.step.loss import Objective
@@ -190,6 +193,17 @@ def test_new_terms_are_learnt_and_the_gain_is_shown(cli, toy, initial, tmp_path)
     assert " before, " in adapted.err
     assert "toutou" in cli("translate", "-m", tmp_path / "m", "old dog").out
     assert weights(initial) == before
+
+
+def test_an_adapted_model_inherits_the_lexicon_but_for_its_new_words(toy, initial, tmp_path):
+    words, table = {"en": ["dog", "goat"], "fr": ["chien", "bique"]}, {"dog": "chien", "goat": "bique"}
+    lexicon = Lexicon(words=words, translations={"en": {"fr": table}}, genders={})
+    save_model(replace(load_model(initial), read_lexicon=lambda: lexicon), tmp_path / "initial")
+    (tmp_path / "own.tsv").write_text(toy.read_text().replace("chien", "toutou"))
+    arguments = {"steps": 150, "threads": 1, "settings": {"training.learning_rate": 0.02}}
+    dragoman.train(tmp_path / "own.tsv", tmp_path / "m", init=tmp_path / "initial", **arguments)
+    translator = dragoman.Translator.load(tmp_path / "m")
+    assert (translator.translate("goat"), "toutou" in translator.translate("old dog")) == ("bique", True)
 
 
 def test_a_worse_model_is_not_handed_over(cli, toy, initial, tmp_path):

@@ -110,13 +110,21 @@ def _word_numbers(ids):
     ]
 
 
-def scripted(script=None, *, attention=True, most_tokens=512, languages=("en", "fr")):
+def scripted(script=None, *, attention=True, most_tokens=512, languages=("en", "fr"), lexicon=None):
     """`script` is a function, or a mapping from what the model sees to what it writes."""
     network = RecurrentConfig(arch="bahdanau" if attention else "seq2seq", width=8, decoder_width=8)
     direction = Direction(source=languages[0], target=languages[1])
     config = ModelConfig(network=network, directions=(direction,), max_source_tokens=most_tokens)
     heads = AlignmentHeads(layer=0, heads=(0,), step="output")
-    model = Model("scripted", config, vocabulary(), vocabulary(), dict, chosen_heads=heads)
+    model = Model(
+        "scripted",
+        config,
+        vocabulary(),
+        vocabulary(),
+        dict,
+        chosen_heads=heads,
+        read_lexicon=lexicon and (lambda: lexicon),
+    )
     script = script if callable(script) else (script or {}).get
     engine = ScriptedEngine(script, attention)
     translator = Translator(model, direction, engine)

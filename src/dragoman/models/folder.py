@@ -4,7 +4,8 @@ import json
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,6 +15,7 @@ from pydantic import BaseModel, ValidationError
 from dragoman.errors import DragomanError
 from dragoman.files import atomic_path, write_atomically
 from dragoman.models.config import FORMAT_VERSION, AlignmentHeads, ModelConfig
+from dragoman.models.lexicon import Lexicon
 from dragoman.models.model import Model, Weights, damaged
 from dragoman.models.quantization import dequantized, quantized
 from dragoman.networks.config import TransformerConfig
@@ -25,6 +27,7 @@ CONFIG = "dragoman.json"
 WEIGHTS = "weights.safetensors"
 PIECES = "vocabulary.json"
 HEADS = "alignment.json"
+LEXICON = "lexicon.json"
 CARD = "README.md"
 
 Record = TypeVar("Record", bound=BaseModel)
@@ -40,6 +43,8 @@ def save_model(model: Model, folder: Path, dtype: str = "float32") -> None:
     save_vocabularies(model.source, model.target, folder)
     if model.chosen_heads:
         write_record(folder / HEADS, model.chosen_heads)
+    if model.read_lexicon:
+        write_atomically(folder / LEXICON, model.read_lexicon().model_dump_json())
     write_record(folder / CONFIG, model.config.model_copy(update={"format_version": FORMAT_VERSION}))
 
 
@@ -57,7 +62,7 @@ def write_tensors(path: Path, arrays: Weights, metadata: dict[str, str] | None =
 
 def remove_model(folder: Path) -> None:
     """The config goes first, for the same reason."""
-    for name in (CONFIG, WEIGHTS, PIECES, HEADS, "source.spm", "target.spm"):
+    for name in (CONFIG, WEIGHTS, PIECES, HEADS, LEXICON, "source.spm", "target.spm"):
         (folder / name).unlink(missing_ok=True)
 
 
@@ -76,9 +81,10 @@ def load_folder(folder: Path, name: str) -> Model:
         files[0].stat()
     heads = read_heads(folder / HEADS, config, name)
     announce_licence(name, config)
-    return Model(
-        name, config, source, target, partial(_read_weights, files[0], name), files, heads, folder / HEADS
-    )
+    weights = partial(_read_weights, files[0], name)
+    lexicon = cache(partial(read_record, folder / LEXICON, Lexicon, name))
+    model = Model(name, config, source, target, weights, files, heads, folder / HEADS)
+    return replace(model, read_lexicon=lexicon) if (folder / LEXICON).exists() else model
 
 
 def announce_licence(name: str, config: ModelConfig) -> None:

@@ -19,7 +19,7 @@ from huggingface_hub.errors import (
 from dragoman.errors import DragomanError
 from dragoman.models.catalogue import listings
 from dragoman.models.checkpoint import CHECKPOINT_CONFIG, Checkpoint
-from dragoman.models.folder import CONFIG, HEADS, PIECES, WEIGHTS
+from dragoman.models.folder import CONFIG, HEADS, LEXICON, PIECES, WEIGHTS
 from dragoman.models.tensor_files import WEIGHT_FILES, parts_of
 
 log = logging.getLogger(__name__)
@@ -28,7 +28,7 @@ _PATIENCE = 10  # Seconds to wait for the Hub's first answer.
 _MEGABYTE = 10**6
 _CUTTERS = ("source.spm", "spiece.model", "sentencepiece.bpe.model", "tokenizer.json")
 _SMALL_FILES = (
-    *(CHECKPOINT_CONFIG, CONFIG, HEADS, PIECES, "generation_config.json", "tokenizer_config.json"),
+    *(CHECKPOINT_CONFIG, CONFIG, HEADS, LEXICON, PIECES, "generation_config.json", "tokenizer_config.json"),
     *(*_CUTTERS, "target.spm", "vocab.json", "target_vocab.json"),
 )
 

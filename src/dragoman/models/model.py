@@ -11,6 +11,7 @@ from dragoman.errors import Advice, DragomanError
 from dragoman.models.config import AlignmentHeads, Direction, ModelConfig
 from dragoman.models.frame import Frame
 from dragoman.models.language_tags import fitting_codes
+from dragoman.models.lexicon import Lexicon
 from dragoman.networks.config import TransformerConfig
 from dragoman.text import languages
 from dragoman.text.subwords import Vocabulary
@@ -33,6 +34,8 @@ class Model:
     """Where a new choice of heads is stored."""
     guided_heads: AlignmentHeads | None = None
     """Those that the model's makers trained to align, as Marian does."""
+    read_lexicon: Callable[[], Lexicon] | None = None
+    """Called late too, since only the guards need it."""
 
     @property
     def heads(self) -> AlignmentHeads | None:

@@ -19,7 +19,7 @@ class Rewrite:
 
     def __init__(self, original: str, edits: Iterable[Edit] = ()) -> None:
         self.original = original
-        edits = list(edits)
+        self.edits = edits = list(edits)
         self.spans: list[Span] = [(0, 0)] * len(edits)
         self._old: list[Span] = []
         self._new: list[Span] = []

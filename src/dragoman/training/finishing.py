@@ -4,6 +4,7 @@ import logging
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from statistics import fmean
 
 import numpy as np
@@ -153,8 +154,15 @@ class Finisher:
                 guided, request.directions[0], pairs, request.threads, self.head_pairs, self.device
             )
             model = replace(model, chosen_heads=heads)
+        if initial and initial.read_lexicon and self._covers_the_run(initial):
+            model = replace(model, read_lexicon=partial(initial.read_lexicon().after_adapting, self._texts()))
         save_model(model, self.folder.path, self.plan.training.save_as)
         return load_folder(self.folder.path, model.name)
+
+    def _texts(self) -> list[tuple[str | None, str]]:
+        """Both sides of the sample, each line with its language."""
+        placed = [(self.request.directions[one.section], one) for one in self.kept.sample]
+        return [line for way, one in placed for line in ((way.source, one.source), (way.target, one.target))]
 
     def _trial(self, model: Model) -> Trial:
         # CTranslate2 may lack libraries for a GPU that PyTorch can use, and `auto` then takes the CPU.

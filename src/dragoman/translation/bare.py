@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from dragoman.alignment.words import Side, word_attention
 from dragoman.engines.directed import DirectedEngine
 from dragoman.engines.engine import Engine, Hypothesis, Ids, Search
 from dragoman.models.config import Direction
+from dragoman.models.lexicon import Dictionary
 from dragoman.models.model import Model
 
 
@@ -26,6 +28,10 @@ class BareTranslator:
         self.model, self.direction, self.engine = model, direction, engine
         self.frame = model.frame(direction)
         self._directed = DirectedEngine(engine, self.frame)
+
+    @cached_property
+    def dictionary(self) -> Dictionary | None:
+        return self.model.read_lexicon().dictionary(self.direction) if self.model.read_lexicon else None
 
     def source_ids(self, sentence: str) -> Ids:
         return self.frame.source(self.model.source.encode(sentence))

@@ -12,7 +12,7 @@ _GROUPS = {
     "en": "a an",
     "fr": """du de_la de_l' des | au à_la à_l' aux | le la l' les | un une | ce cet cette ces | mon ma mes
         | ton ta tes | son sa ses | notre nos | votre vos | leur leurs | aucun aucune | quel quelle
-        | de d'""",
+        | de d' | que qu'""",
     "es": """del de_la de_los de_las | al a_la a_los a_las | el la los las | un una unos unas
         | este esta estos estas | ese esa esos esas | su sus | nuestro nuestra nuestros nuestras""",
     "pt": """o a os as | um uma | do da dos das | no na nos nas | ao à aos às | pelo pela pelos pelas
@@ -27,7 +27,7 @@ _GROUPS = {
 _BEFORE_VOWEL = {"en": ("an",), "fr": ("cet",)}
 _BEFORE_CONSONANT = {
     "en": ("a",),
-    "fr": ("le", "la", "du", "de la", "au", "à la", "ce", "ma", "ta", "sa", "de"),
+    "fr": ("le", "la", "du", "de la", "au", "à la", "ce", "ma", "ta", "sa", "de", "que"),
     "it": ("il", "lo", "la", "del", "dello", "della", "al", "allo", "alla", "nel", "nello", "nella", "una"),
 }
 # The endings that mostly tell a noun's gender, the longest counting, and the articles that show it.
@@ -72,11 +72,16 @@ def suits_ending(article: str, noun: str, language: str) -> int:
         max((len(end) for end in endings.replace("-", "").split(" ") if noun.endswith(end)), default=-1)
         for endings in _ENDINGS.get(language, ("", ""))
     ]
+    return gender_shown(article, language) * ((lengths[0] > lengths[1]) - (lengths[0] < lengths[1]))
+
+
+def gender_shown(article: str, language: str) -> int:
+    """1 for masculine, -1 for feminine, and 0 if the article shows none."""
     masculine, feminine = (
         article.strip().lower().replace(" ", "_") in some.split()
         for some in _GENDERED.get(language, ("", ""))
     )
-    return (masculine - feminine) * ((lengths[0] > lengths[1]) - (lengths[0] < lengths[1]))
+    return masculine - feminine
 
 
 @cache

@@ -17,6 +17,7 @@ from dragoman.translation.guards.masking import Slot, View
 from dragoman.translation.sentence import TERM, Rendering, as_it_is
 
 _FINAL_SIGNS = re.compile(r"[\s.!?…。！？]*$")
+_LETTERS = re.compile(r"[^\W\d_]+")
 _alphabet = lru_cache(maxsize=8)(Alphabet)
 
 
@@ -111,5 +112,16 @@ def _as_shown(text: str, stand_ins: list[Edit], view: View, bare: BareTranslator
     is_shouted = view.capitals and is_in_capitals(words)
     recased = usual_case(words, (0, len(words)), vocabulary, bare.direction.target) if is_shouted else ()
     text = Rewrite(text, [*stand_ins, *recased]).text
+    if view.lacks_first_capital and not _is_a_name(text, view, bare):
+        text = text[:1].lower() + text[1:]
     text = Rewrite(text, alphabet.plainer(text)).text
     return "".join(one for one in text if vocabulary.unknown not in vocabulary.encode(one))
+
+
+def _is_a_name(text: str, view: View, bare: BareTranslator) -> bool:
+    """Of the first word, which then has its capital even where the source is shown without one."""
+    word = _LETTERS.match(text)
+    if not word or not bare.dictionary or re.search(rf"\b{word[0]}", view.shown.text):
+        return True
+    known = bare.dictionary.target
+    return word[0] == "I" or (known.is_name(word[0]) and not known.is_ordinary(word[0]))

@@ -10,9 +10,10 @@ from dragoman.alignment.links import Span
 from dragoman.text.capitals import is_in_capitals, shouted_spans, usual_case, without_title_case
 from dragoman.text.placeholders import is_numeric
 from dragoman.text.protected import Placeable
-from dragoman.text.rewriting import Edit, Rewrite
+from dragoman.text.rewriting import Edit, Rewrite, overlap
 from dragoman.text.spelling import Alphabet
 from dragoman.translation.bare import BareTranslator
+from dragoman.translation.guards.lexical.truecasing import needless_capitals
 from dragoman.translation.sentence import FOREIGN, KEPT, TERM, Sentence
 
 # A model copies these well, and words their surroundings better for seeing them (docs/faithfulness.md).
@@ -20,7 +21,7 @@ NATURAL_KINDS = ("number", "identifier")
 _LONGEST_NATURAL = 24  # Characters. Each further token is another chance to miscopy.
 _LABELS = [letter + digit for letter in "XYZ" for digit in "123456789"]  # No label begins another.
 _NUMBERS = ("37", "52", "68", "94", "26", "41", "79", "83")  # Plural, and too odd to be put into words.
-_NAMES = ("Karo", "Tobin", "Selma", "Dario", "Norba", "Pavel", "Lukas", "Odile", "Ruben")
+MADE_UP_NAMES = ("Karo", "Tobin", "Selma", "Dario", "Norba", "Pavel", "Lukas", "Odile", "Ruben")
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class View:
     slots: list[Slot]
     capitals: list[Span]
     """The spans of the sentence that were in capitals, and are not shown so."""
+    lacks_first_capital: bool = False
+    """Whether the sentence is shown without it, so that the translation must be given one."""
 
     def placeables(self, slot: Slot) -> list[Placeable]:
         return [self.sentence.placeables[number] for number in slot.numbers]
@@ -73,11 +76,14 @@ class Masker:
             if is_masked or numbers[0] in spelt_out:
                 edits.append(_set_apart(sentence.text, first.start, last.end, shown))
         capitals: list[Span] = []
+        lowered: list[Edit] = []
         if not self._raw:
             prose = Rewrite(sentence.text, [Edit(start, end, "0" * (end - start)) for start, end, _ in edits])
             capitals = self._capitals(sentence)
-            edits += self._respelling(sentence, prose.text, capitals)
-        return View(sentence, Rewrite(sentence.text, edits), slots, capitals)
+            recased, lowered = self._recasing(sentence, prose.text, capitals)
+            edits += recased + self._plainer(prose.text, recased)
+        is_first_lowered = any(not any(map(str.isalnum, sentence.text[: one.start])) for one in lowered)
+        return View(sentence, Rewrite(sentence.text, edits), slots, capitals, is_first_lowered)
 
     def _groups(self, sentence: Sentence, masked: Collection[int]) -> Iterator[tuple[range, bool]]:
         """A mask takes in the placeables that cling to it: a date, or {a}/{b}, is one thing to a model."""
@@ -106,22 +112,31 @@ class Masker:
             return []
         return list(shouted_spans(sentence.prose(), self._bare.model.source, self._bare.direction.source))
 
-    def _respelling(self, sentence: Sentence, unmasked: str, capitals: list[Span]) -> list[Edit]:
-        """The usual case, and characters that the model knows. `unmasked` has zeros under each stand-in."""
-        edits = self._recasing(sentence, unmasked, capitals) if self.alphabet.has_capitals else []
-        taken = {place for start, end, _ in edits for place in range(start, end)}
+    def _plainer(self, unmasked: str, recased: list[Edit]) -> list[Edit]:
+        """Characters that the model knows. `unmasked` has zeros under each stand-in."""
+        taken = {place for start, end, _ in recased for place in range(start, end)}
         plainer = self.alphabet.plainer(unmasked)
-        return edits + [edit for edit in plainer if edit.start not in taken and unmasked[edit.start] != "0"]
+        return [edit for edit in plainer if edit.start not in taken and unmasked[edit.start] != "0"]
 
-    def _recasing(self, sentence: Sentence, unmasked: str, capitals: list[Span]) -> list[Edit]:
-        if sentence.text[1:].islower():
-            return []
+    def _recasing(
+        self, sentence: Sentence, unmasked: str, capitals: list[Span]
+    ) -> tuple[list[Edit], list[Edit]]:
+        """The edits that give the usual case, and those of them that are due to the lexicon."""
+        has_lexicon = self._bare.model.read_lexicon is not None
+        if not self.alphabet.has_capitals or (sentence.text[1:].islower() and not has_lexicon):
+            return [], []
         vocabulary, language = self._bare.model.source, self._bare.direction.source
         shown = zip(_with_terms_only(sentence) if capitals else sentence.prose("0"), unmasked, strict=True)
         words = "".join(a if a == b else "0" for a, b in shown)
-        if not capitals:
-            return list(without_title_case(words, vocabulary, language))
-        return [edit for span in capitals for edit in usual_case(words, span, vocabulary, language)]
+        if not capitals and not has_lexicon:
+            return list(without_title_case(words, vocabulary, language)), []
+        unshouted = Rewrite(
+            words, (edit for span in capitals for edit in usual_case(words, span, vocabulary, language))
+        )
+        needless = needless_capitals(unshouted.text, self._bare) if has_lexicon else ()
+        lowered = [Edit(*unshouted.backward(edit[:2]), edit.text) for edit in needless]
+        kept = [edit for edit in unshouted.edits if not any(overlap(edit[:2], one[:2]) for one in lowered)]
+        return kept + lowered, lowered
 
 
 class _StandIns:
@@ -130,7 +145,7 @@ class _StandIns:
     def __init__(self, text: str, capitals: bool, second_try: bool) -> None:
         self._text, self._capitals, self._second_try = text.lower(), capitals, second_try
         self._labels = chain(_LABELS, (f"X{n}" for n in count(len(_LABELS))))
-        self._names = iter(_NAMES)
+        self._names = iter(MADE_UP_NAMES)
         self._numbers = iter(_NUMBERS)
 
     def next(self, placeable: Placeable) -> str:

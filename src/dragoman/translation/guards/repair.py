@@ -11,7 +11,8 @@ The steps, each taken for all the sentences that still fail, in one batch:
 4. The sentence in two clauses.
 5. The lost placeables put in by the word alignment, with a warning.
 
-Without `Options.repair`, steps 2 to 4 are left out.
+If the model has a lexicon, rare words and names are put right after step 3 (lexical/).
+Without `Options.repair`, that and steps 2 to 4 are left out.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -29,6 +30,7 @@ from dragoman.translation.guards.candidate import Candidate
 from dragoman.translation.guards.checks import CUT_OFF, UNFINISHED, UNKNOWN, check
 from dragoman.translation.guards.endings import faults_of_ending, has_doubtful_ending
 from dragoman.translation.guards.forbidden import detours, forbidden_faults, forbidden_word
+from dragoman.translation.guards.lexical.mending import is_worth_hints, lapses, replace_words, with_hints
 from dragoman.translation.guards.masking import Masker, View
 from dragoman.translation.guards.omitting import may_lack_words, omission_faults
 from dragoman.translation.guards.restoring import needs_links, restore
@@ -104,6 +106,8 @@ class Guards:
         self._try(cases, lambda case: self._masker.view(case.sentence), self._search.beam)
         if self._repairs:
             self._repair([case for case in cases if case.best.badness and not _is_too_long(case)])
+        if self._repairs and not self._raw and self._bare.model.read_lexicon:
+            self._consult_lexicon(cases)
         results = self._finish(cases)
         if self._repairs and not self._raw and halvings < _MOST_HALVINGS:
             results |= self._better_in_halves(results, halvings)
@@ -139,6 +143,26 @@ class Guards:
         self._put_likeliest_first(lacking_terms)
         for case in cases:
             self._fit_articles(case)
+
+    def _consult_lexicon(self, cases: list[_Case]) -> None:
+        failures = [
+            (case, one, found)
+            for case in cases
+            for one in case.candidates[: self._search.n_best]
+            if (found := lapses(one, self._bare, case.forbidden))
+        ]
+        # A second search would lose the user's beginning, and the forms that the terms were given.
+        hinted = [
+            (case, one, found)
+            for case, one, found in failures
+            if not case.sentence.begun and not self._lost_terms(case) and is_worth_hints(one, found)
+        ]
+        drafts = with_hints([failure[1:] for failure in hinted], self._bare, self._search)
+        for _, one, found in failures:
+            replace_words(one, found, self._bare)
+        for (case, one, _), draft in zip(hinted, drafts, strict=True):
+            if draft and (again := next(self._checked(case, one.view, [draft]))).badness <= one.badness:
+                case.candidates = [again if other is one else other for other in case.candidates]
 
     def _fit_articles(self, case: _Case) -> None:
         """After a new article the model writes the rest again, since that may have to agree with it."""
@@ -261,7 +285,7 @@ class Guards:
 
     def _finish(self, cases: list[_Case]) -> _Results:
         chosen = [one for case in cases for one in case.candidates[: self._search.n_best]]
-        unlinked = [one for one in chosen if needs_links(one)]
+        unlinked = [one for one in chosen if self._align or needs_links(one)]
         for one, draft in zip(unlinked, self._bare.attended([one.draft for one in unlinked]), strict=True):
             one.draft = draft
         results = {}

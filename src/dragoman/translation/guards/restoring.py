@@ -37,7 +37,8 @@ def restore(candidate: Candidate, links: Sequence[Link], language: str | None) -
     filled = {slot: _filling(candidate, slot, places[slot], language) for slot in view.slots}
     edits = [_fitted(candidate, slot, places, filled[slot].text) for slot in view.slots]
     edits += _removals(candidate, strays, edits)
-    written = Rewrite(draft.text, [*edits, *_capitals(candidate, links, edits, language)])
+    edits += list(_capitals(candidate, links, edits, language))
+    written = Rewrite(draft.text, [*edits, *_first_capital(candidate, edits, language)])
 
     placeable_places, own_links = [], []
     for slot, edit, (start, _) in zip(view.slots, edits, written.spans, strict=False):
@@ -159,6 +160,16 @@ def _capitals(
         is_split = any(start < edit.start < end for edit in edits)
         if not is_split and any(overlap((start, end), stretch) for stretch in stretches):
             yield Edit(start, end, upper(text[start:end], language))
+
+
+def _first_capital(candidate: Candidate, edits: list[Edit], language: str | None) -> Iterator[Edit]:
+    """A placeable keeps its case, and so does a word such as iPhone."""
+    text = candidate.draft.text
+    start = len(text) - len(text.lstrip(_OPENING))
+    word = text[start:].partition(" ")[0]
+    is_free = not any(edit.start <= start < max(edit.end, edit.start + 1) for edit in edits)
+    if candidate.view.lacks_first_capital and word[:1].islower() and is_free and not word[1:2].isupper():
+        yield Edit(start, start + 1, upper(word[0], language))
 
 
 def _counterparts(span: Span, links: list[Link], words: list[Span]) -> list[Span]:

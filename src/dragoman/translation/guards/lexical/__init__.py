@@ -1,0 +1,1 @@
+"""The guards that need a lexicon: for capitals, rare words and names."""
