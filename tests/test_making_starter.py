@@ -1,12 +1,16 @@
 import re
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 from grow import grown
-from phrasebook import phrasebook
+from lexicon import lexicon
+from phrasebook import phrasebook, synonyms
+from relevance import most_general_first
 from sift import sound_pairs
+from word_forms import other_forms
 
 from dragoman.engines.torch_engine import network_of
 from dragoman.models.loading import load_model
@@ -71,6 +75,40 @@ def is_nearly_the_same(words, others):
 def test_the_everyday_lines_that_judge_starter_are_not_in_its_phrasebook():
     lines = (Path(__file__).parents[1] / "benchmarks/data/everyday.tsv").read_text().lower().splitlines()
     judged = {words_of(text) for line in lines for text in line.split("\t")}
-    learnt = {words_of(text) for pair in phrasebook() for text in pair}
+    learnt = {words_of(text) for pair in (*phrasebook(), *synonyms()) for text in pair}
     assert set(map(words_of, ["Thursday", "jeudi", "Good luck", "squirrel"])) <= learnt
     assert not [(one, other) for one in learnt for other in judged if is_nearly_the_same(one, other)]
+
+
+def test_the_pairs_most_like_general_text_come_first():
+    pairs = [("The committee adopted the report.", "a"), ("The dog ate the cake.", "b")]
+    pairs += [("The committee rejected the report.", "c")] * 20
+    assert most_general_first(pairs, ["A dog likes cake.", "The dog ate."] * 20)[0] == pairs[1]
+
+
+@pytest.mark.parametrize(
+    ("pair", "form"),
+    [
+        (("bucket", "seau"), ("buckets", "seaux")),
+        (("berry", "baie"), ("berries", "baies")),
+        (("stab", "poignarder"), ("stabbed", "poignardée")),
+        (("dusty", "poussiéreux"), ("dusty", "poussiéreuses")),
+        (("cashier", "caissier"), ("cashiers", "caissières")),
+    ],
+)
+def test_a_written_word_brings_its_regular_forms(pair, form):
+    assert form in other_forms(*pair)
+
+
+def test_the_lexicon_has_the_usual_translations_and_tells_names_from_words():
+    corpus = [
+        ("We saw Rose and a rose, a hare, a section.", "On a vu Rose, un lièvre, un pas, une section.")
+    ] * 2
+    links = Counter({("hare", "lièvre"): 5, ("hare", "lapin"): 1, ("saw", "vuuu"): 9, ("not", "pas"): 9})
+    links.update({("section", "section"): 9, ("section", "partie"): 90})
+    made = lexicon(corpus, links, [("owl", "hibou")], [("footstep", "pas")])
+    assert made.translations["en"]["fr"] == {"hare": "lièvre", "owl": "hibou", "footstep": "pas"}
+    assert made.translations["fr"]["en"] == {"lièvre": "hare", "hibou": "owl", "pas": "not"}
+    assert made.genders == {"fr": {"lièvre": 1, "pas": 1}}
+    assert {"Rose", "rose", "hare"} <= set(made.words["en"])
+    assert not {"We", "Hare"} & set(made.words["en"])

@@ -6,23 +6,23 @@ from pathlib import Path
 from babel import Locale
 from babel.core import get_global
 
-_WRITTEN = [Path(__file__).with_name(name) for name in ("phrases.tsv", "words.tsv")]
-
 
 def phrasebook() -> Iterator[tuple[str, str]]:
-    """Each word also stands with a capital, as it would in a heading."""
-    for english, french in (*_written(), *_from_cldr()):
-        yield english, french
-        if french[0].islower():
-            yield english[0].upper() + english[1:], french[0].upper() + french[1:]
+    for name in ("phrases.tsv", "sentences.tsv", "words.tsv"):
+        yield from _written(name)
+    yield from _from_cldr()
 
 
-def _written() -> Iterator[tuple[str, str]]:
-    for path in _WRITTEN:
-        for line in path.read_text(encoding="utf-8").splitlines():
-            if not line.startswith("#"):
-                english, french = line.split("\t")
-                yield english, french
+def synonyms() -> Iterator[tuple[str, str]]:
+    """For the lexicon alone. Training reads a pair both ways, and would learn that "pas" is "footstep"."""
+    return _written("synonyms.tsv")
+
+
+def _written(name: str) -> Iterator[tuple[str, str]]:
+    for line in Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines():
+        if not line.startswith("#"):
+            english, french = line.split("\t")
+            yield english, french
 
 
 def _from_cldr() -> Iterator[tuple[str, str]]:
