@@ -109,6 +109,7 @@ def test_the_lexicon_has_the_usual_translations_and_tells_names_from_words():
     made = lexicon(corpus, links, [("owl", "hibou")], [("footstep", "pas")])
     assert made.translations["en"]["fr"] == {"hare": "lièvre", "owl": "hibou", "footstep": "pas"}
     assert made.translations["fr"]["en"] == {"lièvre": "hare", "hibou": "owl", "pas": "not"}
+    assert made.plain["en"]["fr"] == ["footstep", "hare", "owl"]
     assert made.genders == {"fr": {"lièvre": 1, "pas": 1}}
     assert {"Rose", "rose", "hare"} <= set(made.words["en"])
     assert not {"We", "Hare"} & set(made.words["en"])

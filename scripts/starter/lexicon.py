@@ -26,6 +26,8 @@ _LEAST_LINKS = 2  # One may be a slip.
 _LEAST_SHARE = 0.35  # Of a word's links, for its usual translation.
 _MOST_KEPT_SHARE = 0.15  # A word that translators keep more often than this needs no translation.
 _SHARED_LINKS = 5  # A word of both languages that is kept so often may be right as it is: "section".
+_MOST_USES = 100  # Of a word, to judge it by.
+_PLAIN_SHARE = 0.65  # Lower, the guards begin to replace good synonyms.
 _STEM = 5  # Letters. The forms of one word pool their links.
 _SHORTEST = 3  # Letters.
 
@@ -42,24 +44,45 @@ def lexicon(corpus: Pairs, links: Links, written: Pairs, synonyms: Pairs) -> Lex
         | {word for pair in (*written, *derived) for word in _written_words(pair[side])}
         for side, language in enumerate(_LANGUAGES)
     }
-    translations = {}
+    translations, plain = {}, {}
     for step in (1, -1):
         source, target = _LANGUAGES[::step]
         found = _usual_translations((pair[::step], count) for pair, count in links.items())
         table = dict(pair[::step] for pair in reversed(derived))
-        table |= {word: one for word, one in found if is_listed(one, target)}
+        table |= {word: one for word, one in found if is_listed(one, target) or one.istitle()}
         table |= dict(pair[::step] for pair in reversed(written))
-        useful = (
-            word
+        table = {
+            word: table[word]
             for word in sorted(table.keys() & words[source])
-            if word.islower() and len(word) >= _SHORTEST and word != table[word]
+            if len(word) >= _SHORTEST and word != table[word]
             if not (is_listed(word, target) and links[word, word] >= _SHARED_LINKS)
-        )
-        translations[source] = {target: {word: table[word] for word in useful}}
+        }
+        trusted = {pair[::step] for pair in (*written, *derived)}
+        shares = usual_shares(table, (pair[::step] for pair in corpus), trusted)
+        sure = {word for word, share in shares.items() if share >= _PLAIN_SHARE}
+        translations[source] = {
+            target: {word: table[word] for word in table if word.islower() or word in sure}
+        }
+        plain[source] = {target: sorted(filter(str.islower, sure))}
     listed = {language: sorted(own) for language, own in words.items()}
     nouns = {one.split()[0] for one in translations["en"]["fr"].values()}
     genders = {"fr": _genders((french for _, french in corpus), nouns)}
-    return Lexicon(words=listed, translations=translations, genders=genders)
+    return Lexicon(words=listed, translations=translations, plain=plain, genders=genders)
+
+
+def usual_shares(
+    table: dict[str, str], corpus: Iterable[tuple[str, ...]], trusted: set[tuple[str, ...]]
+) -> dict[str, float]:
+    """How often each word's sentences have its usual translation. A written one starts with two such uses."""
+    hits = Counter({word: 2 * (pair in trusted) for pair in table.items() for word in pair[:1]})
+    uses = Counter({word: max(1, count) for word, count in hits.items()})
+    for source, target in corpus:
+        for word in _WORD.findall(source):
+            if word in table and uses[word] < _MOST_USES:
+                usual = table[word].lower()
+                uses[word] += 1
+                hits[word] += usual[: max(_STEM - 1, len(usual) - 3)] in target.lower()
+    return {word: hits[word] / uses[word] for word in table}
 
 
 def _genders(french: Iterable[str], wanted: set[str]) -> dict[str, Literal[1, -1]]:

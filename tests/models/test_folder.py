@@ -65,7 +65,10 @@ def test_a_checkpoint_and_a_config_of_every_format_version_still_resume(cli, tmp
 
 
 LEXICON = Lexicon(
-    words={"en": ["owl"], "fr": ["hibou"]}, translations={"en": {"fr": {"owl": "hibou"}}}, genders={}
+    words={"en": ["owl"], "fr": ["hibou"]},
+    translations={"en": {"fr": {"owl": "hibou"}}},
+    plain={},
+    genders={},
 )
 
 

@@ -197,7 +197,7 @@ def test_new_terms_are_learnt_and_the_gain_is_shown(cli, toy, initial, tmp_path)
 
 def test_an_adapted_model_inherits_the_lexicon_but_for_its_new_words(toy, initial, tmp_path):
     words, table = {"en": ["dog", "goat"], "fr": ["chien", "bique"]}, {"dog": "chien", "goat": "bique"}
-    lexicon = Lexicon(words=words, translations={"en": {"fr": table}}, genders={})
+    lexicon = Lexicon(words=words, translations={"en": {"fr": table}}, plain={}, genders={})
     save_model(replace(load_model(initial), read_lexicon=lambda: lexicon), tmp_path / "initial")
     (tmp_path / "own.tsv").write_text(toy.read_text().replace("chien", "toutou"))
     arguments = {"steps": 150, "threads": 1, "settings": {"training.learning_rate": 0.02}}

@@ -36,6 +36,8 @@ class Dictionary:
     source: WordList
     target: WordList
     translations: Mapping[str, str]
+    backwards: Mapping[str, str]
+    plain: frozenset[str]
     genders: Mapping[str, int]
     """Of the target's nouns."""
 
@@ -46,6 +48,8 @@ class Lexicon(Strict):
     """By language."""
     translations: dict[str, dict[str, dict[str, str]]]
     """By source language, target language and word."""
+    plain: dict[str, dict[str, list[str]]]
+    """By source and target language, the words that seldom have any translation but their usual one."""
     genders: dict[str, dict[str, Literal[1, -1]]]
     """By language and noun: 1 for masculine, -1 for feminine."""
 
@@ -55,7 +59,9 @@ class Lexicon(Strict):
         if translations is None or source not in self.words or target not in self.words:
             return None
         sources, targets = (WordList(frozenset(self.words[one])) for one in (source, target))
-        return Dictionary(sources, targets, translations, self.genders.get(target, {}))
+        plain = frozenset(self.plain.get(source, {}).get(target, ()))
+        backwards = self.translations.get(target, {}).get(source, {})
+        return Dictionary(sources, targets, translations, backwards, plain, self.genders.get(target, {}))
 
     def after_adapting(self, texts: Iterable[tuple[str | None, str]]) -> "Lexicon":
         """The new text, each line with its language, has the last word: it may leave "commit" in English."""
@@ -65,6 +71,7 @@ class Lexicon(Strict):
                 own.update(text[start:end] for start, end in word_spans(text))
         folded = {language: {word.lower() for word in own} for language, own in met.items()}
         return Lexicon(
+            plain=self.plain,
             genders=self.genders,
             words={
                 language: sorted({*words, *filter(str.isalpha, met[language])})

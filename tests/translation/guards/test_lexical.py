@@ -21,9 +21,20 @@ LEXICON = Lexicon(
             "taxi",
             "thanks",
         ],
-        "fr": [*WORDS.values(), *RARE.values(), "casques", "roue", "boulanger", "Londres", "taxi", "une"],
+        "fr": [
+            *WORDS.values(),
+            *RARE.values(),
+            "casques",
+            "roue",
+            "froment",
+            "boulanger",
+            "Londres",
+            "taxi",
+            "une",
+        ],
     },
-    translations={"en": {"fr": RARE}},
+    translations={"en": {"fr": RARE | {"cat": "chat"}}, "fr": {"en": {"froment": "wheat"}}},
+    plain={"en": {"fr": ["wheat"]}},
     genders={"fr": {"casque": 1}},
 )
 LONG = " and the cat sees the dog" * 3, " et le chat voit le chien" * 3
@@ -140,6 +151,8 @@ def test_a_misspelt_name_is_restored(name, written):
     [
         ("we wait Applegate.", "nous attendons l'applegate.", "nous attendons Applegate."),
         ("we wait Mrs. Baker.", "nous attendons le boulanger.", "nous attendons Mrs. Baker."),
+        ("we wait Casimir.", "nous attendons le casimir.", "nous attendons Casimir."),
+        ("we wait Mrs. Le Goff.", "nous attendons Mme Du Goff.", "nous attendons Mrs. Le Goff."),
         ("Zvonimir sees the cat.", "il voit le chat.", "Zvonimir voit le chat."),
     ],
 )
@@ -164,3 +177,31 @@ def test_after_adapting_the_new_text_has_the_last_word():
     assert "elmète" in adapted.words["fr"]
     assert one(translator, "the helmet" + LONG[0]).translation == "le helmet" + LONG[1]
     assert adapted.translations["en"]["fr"]["flour"] == "farine"
+
+
+@pytest.mark.parametrize(
+    ("rest", "written", "mended"),
+    [
+        ((" is red", ""), "la roue est rouge", "le blé est rouge"),
+        ((" is red", ""), "il est rouge", "le blé est rouge"),
+        (LONG, "la roue", "le blé"),
+        (LONG, "le chat", "le chat"),
+        (LONG, "le froment", "le froment"),
+    ],
+)
+def test_a_plain_word_that_was_taken_for_another_or_left_out_is_put_right(rest, written, mended):
+    source = "the wheat" + rest[0]
+    assert one(aided({source: written + rest[1]}), source).translation == mended + rest[1]
+
+
+def test_a_word_that_the_second_search_spoils_is_replaced():
+    script = {
+        "the owl sees the flour": "le hibou voit la flour",
+        "the owl sees the farine": "le owl voit la farine",
+    }
+    assert one(aided(script), "the owl sees the flour").translation == "le hibou voit la farine"
+
+
+def test_a_sentence_keeps_its_first_capital():
+    script = {"London sees the red cat.": "on voit le chat rouge."}
+    assert one(scripted(script), "London sees the red cat.").translation == "On voit le chat rouge."

@@ -104,3 +104,30 @@ def test_a_masked_number_keeps_its_unit_and_its_half_of_the_day():
         == "It lasts 24 h."
     )
     assert translator.translate("Go 12 miles now.") == "Allez 12 miles vite."
+
+
+@pytest.mark.parametrize(
+    ("source", "written", "shown"),
+    [
+        ("de 7 h à 10 h 30.", "from 7:10:30.", "de 7:00 à 10:30."),
+        ("de 7h à 10h30.", "from 7: 10:30.", "de 7:00 à 10:30."),
+        ("ici à 19 h.", "here at 19:", "ici à 19:00."),
+    ],
+)
+def test_an_hour_that_gets_a_stray_colon_is_shown_with_its_minutes(source, written, shown):
+    right = shown.replace("de", "from").replace("à", "to").replace("ici", "here")
+    result = one(scripted({source: written, shown: right}, languages=("fr", "en")), source)
+    assert (result.translation, result.warnings) == (right, ())
+
+
+@pytest.mark.parametrize(
+    ("source", "written", "mended"),
+    [
+        ("ici à 19 h.", "here at 19 pm.", "here at 19:00."),
+        ("ici à 14h.", "here at 14AM.", "here at 14:00."),
+        ("ici à 19:30.", "here at 19:30 p.m.", "here at 19:30."),
+        ("ici à 19 h.", "here at 7 p.m.", "here at 7 p.m."),
+    ],
+)
+def test_an_hour_past_twelve_has_no_half_of_the_day(source, written, mended):
+    assert one(scripted({source: written}, languages=("fr", "en")), source).translation == mended

@@ -16,6 +16,7 @@ from dragoman.text.rewriting import overlap
 from dragoman.text.subwords import surfaces
 from dragoman.translation.bare import BareTranslator, Draft
 from dragoman.translation.guards.candidate import Candidate
+from dragoman.translation.guards.clock import stray_colon
 from dragoman.translation.guards.masking import Slot, View
 from dragoman.translation.guards.quantities.check import check_quantities, equal_numbers
 from dragoman.translation.guards.scripts import leaked_letters
@@ -206,7 +207,15 @@ def _reordering(candidate: Candidate, _: Direction) -> Fault | None:
     return REORDERED if placeholders != sorted(placeholders) or has_emptied_tag else None
 
 
-_CHECKS = (_added_number, _derailment, changed_negation, doubled_word, _reordering, leaked_letters)
+_CHECKS = (
+    _added_number,
+    stray_colon,
+    _derailment,
+    changed_negation,
+    doubled_word,
+    _reordering,
+    leaked_letters,
+)
 
 
 def _is_copied(source: str, text: str) -> bool:

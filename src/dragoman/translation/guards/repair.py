@@ -7,6 +7,7 @@ The steps, each taken for all the sentences that still fail, in one batch:
    It is also written into the source as it is to come out, which gives it its gender, and the model says
    which of the two results is likelier. A forbidden word is searched around (forbidden.py).
    Letters that leak from the source's script are barred (scripts.py).
+   A time such as 9 h that came out as 9: is shown as 9:00 (clock.py).
 3. A stand-in for every placeable, then stand-ins of another sort.
 4. The sentence in two clauses.
 5. The lost placeables put in by the word alignment, with a warning.
@@ -28,6 +29,7 @@ from dragoman.translation.guards.assessing import assessed
 from dragoman.translation.guards.begun import as_typed, forced_tokens
 from dragoman.translation.guards.candidate import Candidate
 from dragoman.translation.guards.checks import CUT_OFF, UNFINISHED, UNKNOWN, check
+from dragoman.translation.guards.clock import STRAY_COLON, with_colons
 from dragoman.translation.guards.endings import faults_of_ending, has_doubtful_ending
 from dragoman.translation.guards.forbidden import detours, forbidden_faults, forbidden_word
 from dragoman.translation.guards.lexical.mending import is_worth_hints, lapses, replace_words, with_hints
@@ -123,6 +125,9 @@ class Guards:
 
     def _repair(self, cases: list[_Case]) -> None:
         beam = max(self._search.beam, USUAL_BEAM)  # Few sentences come here, so a wider beam costs little.
+        mistimed = [case for case in cases if STRAY_COLON in case.best.faults]
+        self._try(mistimed, lambda case: with_colons(case.best.view), beam)
+        cases = [case for case in cases if case.best.badness]
         for case in cases:
             case.lost = {number for slot in case.best.lost for number in slot.numbers}
         for case, sentence in zip(
@@ -162,6 +167,7 @@ class Guards:
             replace_words(one, found, self._bare)
         for (case, one, _), draft in zip(hinted, drafts, strict=True):
             if draft and (again := next(self._checked(case, one.view, [draft]))).badness <= one.badness:
+                replace_words(again, lapses(again, self._bare, case.forbidden), self._bare)
                 case.candidates = [again if other is one else other for other in case.candidates]
 
     def _fit_articles(self, case: _Case) -> None:

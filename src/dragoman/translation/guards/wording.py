@@ -54,7 +54,8 @@ def as_label(source: str, text: str, language: str | None) -> Iterator[Edit]:
         yield Edit(twice.end(1), twice.end(), "")
     word, written = _WORD.match(source), _WORD.match(text)
     is_capital = word and word[0].istitle() and len(word[0]) > 1
-    if is_short and is_capital and written and written[0].islower() and written[0] not in source:
+    needs_capital = is_capital and (is_short or source.endswith((".", "?", "!")))
+    if needs_capital and written and written[0].islower() and written[0] not in _WORD.findall(source):
         yield Edit(0, 1, upper(text[0], language))
 
 

@@ -41,7 +41,7 @@ def lapses(candidate: Candidate, bare: BareTranslator, forbidden: Sequence[str])
 
 def is_worth_hints(candidate: Candidate, found: list[Lapse]) -> bool:
     is_short = len(_WORD.findall(candidate.view.shown.text)) in _WORTH_A_HINT
-    return any(not lapse.written or (is_short and not lapse.is_name) for lapse in found)
+    return any(not lapse.written if lapse.is_name else is_short for lapse in found)
 
 
 def with_hints(

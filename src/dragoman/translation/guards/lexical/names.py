@@ -10,10 +10,10 @@ from dragoman.text.word_lists import all_words
 from dragoman.translation.guards.candidate import Candidate
 from dragoman.translation.guards.lexical.lapse import Lapse, shown_words, written_words
 
-_NAME = regex.compile(r"(?<!\w)(?:O['’]|Ma?c)?\p{Lu}\p{Ll}{2,}(?!\w)")
-_WORD = regex.compile(r"(?:O['’])?\p{L}+")
 _TITLE = r"(?:Mrs?|Ms|Dr|Mmes?|Mlle)"
 _AFTER_TITLE = regex.compile(rf"(?<=(?:\b{_TITLE}\.?|\bM\.)\s)")
+_NAME = regex.compile(rf"(?<!\w)(?:O['’]|Ma?c|{_AFTER_TITLE.pattern}L[ea] )?\p{{Lu}}\p{{Ll}}{{2,}}(?!\w)")
+_WORD = regex.compile(r"(?:O['’])?\p{L}+")
 _IS_TITLE = regex.compile(rf"{_TITLE}|Madam|Président|President|Chairman|Speaker")
 _OPENING = regex.compile(r"(?<=(?:^|[.!?:\"“«(])\W*)")
 _ALIKE = 0.6  # The share of two words' letters that match.
@@ -23,7 +23,11 @@ def lost_names(candidate: Candidate, dictionary: Dictionary, language: str | Non
     """A name that the lexicon has may rightly change, as London does, but not into a word that it lacks."""
     shown, text = candidate.view.shown.text, candidate.draft.text
     kept = {word.replace("’", "'") for word in _WORD.findall(text)}
-    missing = [word for word in shown_words(candidate, _NAME) if word[0].replace("’", "'") not in kept]
+    missing = [
+        name
+        for name in shown_words(candidate, _NAME)
+        if not kept.issuperset(name[0].replace("’", "'").split())
+    ]
     if not missing:
         return
     sources = set(_WORD.findall(shown))
@@ -36,8 +40,9 @@ def lost_names(candidate: Candidate, dictionary: Dictionary, language: str | Non
         if alike and alike[0][0].isupper() and _likeness(name[0], alike[0]) >= _ALIKE:
             if is_sure or alike[0] not in dictionary.target:
                 new.remove(alike)
-                yield Lapse(name.span(), alike.span(), name[0], is_name=True)
-        elif is_sure:
+                right = name[0] if is_sure else dictionary.translations.get(name[0], name[0])
+                yield Lapse(name.span(), alike.span(), right, is_name=True)
+        elif is_sure or (name[0].lower() in kept and not dictionary.target.is_ordinary(name[0])):
             yield Lapse(name.span(), None, name[0], is_name=True)
 
 

@@ -7,6 +7,7 @@ from dragoman.text.rewriting import Edit
 from dragoman.translation.guards.quantities.pair import Finding, Pair
 
 _CLOCK_WORD = re.compile(r" ?(?:h|heures?|Uhr)\b")
+_HALF = re.compile(r" ?[ap](?:m\b|\.m\b(?:\.(?!$))?)", re.IGNORECASE)
 _AM_OR_PM = re.compile(r"\b[ap]\.? ?m\b", re.IGNORECASE)
 
 
@@ -14,6 +15,8 @@ def compare_times(pair: Pair) -> Finding:
     wanted, written = pair.wanted.time, None if pair.slot.masked else pair.written.time
     if wanted is None or not wanted.is_marked or (hour := wanted.of_24) is None:
         return None
+    if written and written.hour == hour > 12 and (needless := _HALF.match(pair.text, written.end)):
+        return Edit(*needless.span(), ":00" if written.end == written.digits[1] else "")  # Not 19 pm.
     if written and written.of_24 is not None:
         return None if written.of_24 == hour else pair.changed((wanted.end, wanted.end))
     half = "am" if hour < 12 else "pm"
