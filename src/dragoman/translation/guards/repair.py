@@ -160,7 +160,8 @@ class Guards:
         hinted = [
             (case, one, found)
             for case, one, found in failures
-            if not case.sentence.begun and not self._lost_terms(case) and is_worth_hints(one, found)
+            if one is case.best and is_worth_hints(one, found)
+            if not case.sentence.begun and not self._lost_terms(case)
         ]
         drafts = with_hints([failure[1:] for failure in hinted], self._bare, self._search)
         for _, one, found in failures:
@@ -168,7 +169,7 @@ class Guards:
         for (case, one, _), draft in zip(hinted, drafts, strict=True):
             if draft and (again := next(self._checked(case, one.view, [draft]))).badness <= one.badness:
                 replace_words(again, lapses(again, self._bare, case.forbidden), self._bare)
-                case.candidates = [again if other is one else other for other in case.candidates]
+                case.candidates[0] = again
 
     def _fit_articles(self, case: _Case) -> None:
         """After a new article the model writes the rest again, since that may have to agree with it."""
