@@ -131,3 +131,11 @@ def test_an_hour_that_gets_a_stray_colon_is_shown_with_its_minutes(source, writt
 )
 def test_an_hour_past_twelve_has_no_half_of_the_day(source, written, mended):
     assert one(scripted({source: written}, languages=("fr", "en")), source).translation == mended
+
+
+@pytest.mark.parametrize(("rest", "time"), [("", "11:00"), (" du soir", "11 pm")])
+def test_an_hour_is_in_the_morning_unless_the_source_says_otherwise(rest, time):
+    script = {f"ici à 11 h{rest}.": "here at 11 pm.", "ici à 11:00.": "here at 11:00."}
+    assert (
+        one(scripted(script, languages=("fr", "en")), f"ici à 11 h{rest}.").translation == f"here at {time}."
+    )

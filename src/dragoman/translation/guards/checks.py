@@ -16,7 +16,7 @@ from dragoman.text.rewriting import overlap
 from dragoman.text.subwords import surfaces
 from dragoman.translation.bare import BareTranslator, Draft
 from dragoman.translation.guards.candidate import Candidate
-from dragoman.translation.guards.clock import stray_colon
+from dragoman.translation.guards.clock import garbled_time
 from dragoman.translation.guards.masking import Slot, View
 from dragoman.translation.guards.quantities.check import check_quantities, equal_numbers
 from dragoman.translation.guards.scripts import leaked_letters
@@ -209,7 +209,7 @@ def _reordering(candidate: Candidate, _: Direction) -> Fault | None:
 
 _CHECKS = (
     _added_number,
-    stray_colon,
+    garbled_time,
     _derailment,
     changed_negation,
     doubled_word,

@@ -29,7 +29,7 @@ from dragoman.translation.guards.assessing import assessed
 from dragoman.translation.guards.begun import as_typed, forced_tokens
 from dragoman.translation.guards.candidate import Candidate
 from dragoman.translation.guards.checks import CUT_OFF, UNFINISHED, UNKNOWN, check
-from dragoman.translation.guards.clock import STRAY_COLON, with_colons
+from dragoman.translation.guards.clock import GARBLED_TIME, with_colons
 from dragoman.translation.guards.endings import faults_of_ending, has_doubtful_ending
 from dragoman.translation.guards.forbidden import detours, forbidden_faults, forbidden_word
 from dragoman.translation.guards.lexical.mending import is_worth_hints, lapses, replace_words, with_hints
@@ -125,7 +125,7 @@ class Guards:
 
     def _repair(self, cases: list[_Case]) -> None:
         beam = max(self._search.beam, USUAL_BEAM)  # Few sentences come here, so a wider beam costs little.
-        mistimed = [case for case in cases if STRAY_COLON in case.best.faults]
+        mistimed = [case for case in cases if GARBLED_TIME in case.best.faults]
         self._try(mistimed, lambda case: with_colons(case.best.view), beam)
         cases = [case for case in cases if case.best.badness]
         for case in cases:
