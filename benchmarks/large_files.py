@@ -55,10 +55,17 @@ FILES = [
 
 
 class Timed:
-    """An engine or a translator that counts its seconds."""
+    """An engine or a translator that counts its seconds. Calls that overlap in threads count once."""
 
     def __init__(self, inner):
-        self._inner, self.seconds = inner, 0.0
+        self._inner, self._calls = inner, []
+
+    @property
+    def seconds(self):
+        total = reached = 0.0
+        for start, end in sorted(self._calls):
+            total, reached = total + max(0, end - max(start, reached)), max(reached, end)
+        return total
 
     def __getattr__(self, name):
         if not callable(method := getattr(self._inner, name)):
@@ -67,7 +74,7 @@ class Timed:
         def call(*arguments, **keywords):
             started = time.perf_counter()
             result = list(method(*arguments, **keywords))
-            self.seconds += time.perf_counter() - started
+            self._calls.append((started, time.perf_counter()))
             return result
 
         return call
@@ -100,7 +107,7 @@ def main():
             rows.append([f"{count:,} {unit}", f"{total:.1f}", *shares, f"{run.megabytes:.0f}"])
     print(machine())
     return print_table(
-        [options.model, "Seconds", "Reading and writing", "All but the network", "Peak MB"], rows
+        [options.model, "Seconds", "Reading and writing", "Time with the network idle", "Peak MB"], rows
     )
 
 

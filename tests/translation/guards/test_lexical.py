@@ -1,6 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
+from dragoman import Translator
+from dragoman.engines.choice import open_engine
 from dragoman.models.lexicon import Lexicon
+from dragoman.models.loading import load_model
 from tests.translation.scripted import WORDS, linked, one, scripted, seen
 
 # Model-written.
@@ -205,3 +210,12 @@ def test_a_word_that_the_second_search_spoils_is_replaced():
 def test_a_sentence_keeps_its_first_capital():
     script = {"London sees the red cat.": "on voit le chat rouge."}
     assert one(scripted(script), "London sees the red cat.").translation == "On voit le chat rouge."
+
+
+def test_a_sentence_of_common_words_does_not_read_the_lexicon():
+    reads = []
+    model = replace(load_model("starter"), read_lexicon=lambda: reads.append(1) or LEXICON)
+    translator = Translator(model, model.direction("en", "fr"), open_engine(model))
+    assert ("gare" in translator.translate("Where is the station?"), reads) == (True, [])
+    translator.translate("Where is the wheelbarrow?")
+    assert reads == [1]

@@ -28,7 +28,7 @@ _WORD = regex.compile(r"\w+")
 
 
 def lapses(candidate: Candidate, bare: BareTranslator, forbidden: Sequence[str]) -> list[Lapse]:
-    if not (dictionary := bare.dictionary):
+    if _has_only_common_words(candidate, bare) or not (dictionary := bare.dictionary):
         return []
     names = list(lost_names(candidate, dictionary, bare.direction.source))
     return names + [
@@ -87,6 +87,17 @@ def _word_for_word(text: str, found: Sequence[Lapse], bare: BareTranslator) -> l
             edits.append(article)
         edits.append(Edit(start, end, right))
     return edits
+
+
+def _has_only_common_words(candidate: Candidate, bare: BareTranslator) -> bool:
+    """None a name, and none copied. The lexicon then has nothing to say, and need not be read."""
+    sources, targets = (_WORD.findall(text) for text in (candidate.view.shown.text, candidate.draft.text))
+    return (
+        not any(word[0].isupper() for word in sources[1:])
+        and {word.lower() for word in sources}.isdisjoint(map(str.lower, targets))
+        and all(len(bare.model.source.cut(word)) == 1 for word in sources)
+        and all(len(bare.model.target.cut(word)) == 1 for word in targets)
+    )
 
 
 def _hints(shown: str, found: list[Lapse]) -> dict[Lapse, str]:
