@@ -109,7 +109,7 @@ def test_a_catalogue_gets_a_note(tmp_path):
 
 
 def test_a_documents_run_ends_with_its_least_certain_sentences(cli, tmp_path):
-    (tmp_path / "a.txt").write_text("Thank you very much.\n\nGrub sprocket thwart.\n")
+    (tmp_path / "a.txt").write_text("Thank you very much.\n\nThwart the grubby gudgeon, lest it chafe.\n")
     listed = cli("translate", "-i", tmp_path / "a.txt").err.partition("least certain sentences:")[2]
     assert "line 3" in listed
     assert "line 1" not in listed
