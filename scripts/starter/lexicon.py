@@ -11,6 +11,7 @@ from word_forms import is_listed, other_forms
 from dragoman.models.lexicon import Lexicon
 from dragoman.text.inflection.articles import gender_shown
 from dragoman.training.data.augmentation.fragments import find_fragments
+from dragoman.translation.guards.lexical.rare_words import stem_of
 
 Pairs = Sequence[tuple[str, str]]
 Links = Counter[tuple[str, str]]
@@ -74,14 +75,13 @@ def usual_shares(
     table: dict[str, str], corpus: Iterable[tuple[str, ...]], trusted: set[tuple[str, ...]]
 ) -> dict[str, float]:
     """How often each word's sentences have its usual translation. A written one starts with two such uses."""
-    hits = Counter({word: 2 * (pair in trusted) for pair in table.items() for word in pair[:1]})
+    hits = Counter({word: 2 * ((word, usual) in trusted) for word, usual in table.items()})
     uses = Counter({word: max(1, count) for word, count in hits.items()})
     for source, target in corpus:
         for word in _WORD.findall(source):
             if word in table and uses[word] < _MOST_USES:
-                usual = table[word].lower()
                 uses[word] += 1
-                hits[word] += usual[: max(_STEM - 1, len(usual) - 3)] in target.lower()
+                hits[word] += stem_of(table[word].lower()) in target.lower()
     return {word: hits[word] / uses[word] for word in table}
 
 

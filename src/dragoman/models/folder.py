@@ -4,7 +4,6 @@ import json
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar
@@ -82,9 +81,9 @@ def load_folder(folder: Path, name: str) -> Model:
     heads = read_heads(folder / HEADS, config, name)
     announce_licence(name, config)
     weights = partial(_read_weights, files[0], name)
-    lexicon = cache(partial(read_record, folder / LEXICON, Lexicon, name))
-    model = Model(name, config, source, target, weights, files, heads, folder / HEADS)
-    return replace(model, read_lexicon=lexicon) if (folder / LEXICON).exists() else model
+    path = folder / LEXICON
+    lexicon = cache(partial(read_record, path, Lexicon, name)) if path.exists() else None
+    return Model(name, config, source, target, weights, files, heads, folder / HEADS, read_lexicon=lexicon)
 
 
 def announce_licence(name: str, config: ModelConfig) -> None:

@@ -1,11 +1,10 @@
 """Times such as 9 h 30. A model may write a colon for the h of 9 h too, or guess that it is 9 pm."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from dragoman.models.config import Direction
-from dragoman.text.rewriting import Edit, Rewrite, overlap
+from dragoman.text.rewriting import Edit, Rewrite
 from dragoman.translation.guards.candidate import Candidate
 from dragoman.translation.guards.masking import View
 from dragoman.translation.sentence import Fault
@@ -34,10 +33,6 @@ def garbled_time(candidate: Candidate, _: Direction) -> Fault | None:
 
 def with_colons(view: View) -> View:
     """The same view with 9:00 for 9 h, which the model need only copy."""
-    colons = list(_colons(view.sentence.text))
-    others = [edit for edit in view.shown.edits if not any(overlap(edit[:2], one[:2]) for one in colons)]
-    return replace(view, shown=Rewrite(view.sentence.text, [*others, *colons]))
-
-
-def _colons(text: str) -> Iterator[Edit]:
-    return (Edit(*h.span(), ":00" if h["minutes"] is None else ":") for h in _H.finditer(text))
+    text = view.sentence.text
+    colons = [Edit(*h.span(), ":00" if h["minutes"] is None else ":") for h in _H.finditer(text)]
+    return replace(view, shown=Rewrite(text, view.shown.overruled(colons)))

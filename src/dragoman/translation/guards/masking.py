@@ -10,7 +10,7 @@ from dragoman.alignment.links import Span
 from dragoman.text.capitals import is_in_capitals, shouted_spans, usual_case, without_title_case
 from dragoman.text.placeholders import is_numeric
 from dragoman.text.protected import Placeable
-from dragoman.text.rewriting import Edit, Rewrite, overlap
+from dragoman.text.rewriting import Edit, Rewrite
 from dragoman.text.spelling import Alphabet
 from dragoman.translation.bare import BareTranslator
 from dragoman.translation.guards.lexical.truecasing import needless_capitals
@@ -135,8 +135,7 @@ class Masker:
         )
         needless = needless_capitals(unshouted.text, self._bare) if has_lexicon else ()
         lowered = [Edit(*unshouted.backward(edit[:2]), edit.text) for edit in needless]
-        kept = [edit for edit in unshouted.edits if not any(overlap(edit[:2], one[:2]) for one in lowered)]
-        return kept + lowered, lowered
+        return unshouted.overruled(lowered), lowered
 
 
 class _StandIns:

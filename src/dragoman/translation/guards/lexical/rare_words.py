@@ -47,12 +47,16 @@ def has_form_of(usual: str, text: str, known: WordList) -> bool:
     text = text.lower()
 
     def is_there(wanted: str) -> bool:
-        stem = wanted[: max(_STEM, len(wanted) - _ENDING)]
+        stem = stem_of(wanted)
         words = _PART.findall(text) if stem in text else []
         return any(word == wanted or (word.startswith(stem) and word in known) for word in words)
 
     parts = _PART.findall(usual.lower())
     return all(map(is_there, parts)) if parts else usual.lower() in regex.findall(r"\w+", text)
+
+
+def stem_of(word: str) -> str:
+    return word[: max(_STEM, len(word) - _ENDING)]
 
 
 def _lone_word(candidate: Candidate, bare: BareTranslator) -> _Failures:
