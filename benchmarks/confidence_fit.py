@@ -13,7 +13,7 @@ import torch
 from confidence_data import T5, area_under_roc, judged, news, shortened
 from remembering import remembering
 
-from dragoman.engines.engine import Search
+from dragoman.engines.request import Search
 from dragoman.files import write_atomically
 from dragoman.translation.bare import BareTranslator
 from dragoman.translation.confidence import rating, weights

@@ -23,7 +23,7 @@ from sacrebleu import corpus_bleu
 from dragoman import Translator
 from dragoman.documents.document import Original
 from dragoman.documents.translate import translate_document
-from dragoman.engines.engine import Hypothesis
+from dragoman.engines.request import Hypothesis
 from dragoman.models.loading import load_model
 from dragoman.models.model import Model
 from dragoman.text.inflection.phrases import forms_of, is_verb

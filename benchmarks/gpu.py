@@ -14,7 +14,7 @@ from common import DRAGOMAN, RUNS, bleu, kept, machine, measured, print_table, r
 from training_runs import train_and_score
 from translating import PEERS, T5
 
-from dragoman.engines.engine import Search
+from dragoman.engines.request import Search
 from dragoman.models.loading import load_model
 
 PEER_BATCH = 128

@@ -31,7 +31,7 @@ from training import own_model
 import dragoman
 from dragoman.engines.conversion import convert
 from dragoman.engines.ctranslate2_engine import CTranslate2Engine
-from dragoman.engines.engine import USUAL_BEAM, Search
+from dragoman.engines.request import USUAL_BEAM, Search
 from dragoman.machine import usable_cores
 from dragoman.models.loading import load_model
 

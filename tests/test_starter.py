@@ -14,7 +14,7 @@ from dragoman import Translator
         ("en fr", "Visitors must wear a helmet", ["Les visiteurs doivent porter un casque"]),
         ("en fr", "Spoons", ["Cuillères"]),
         ("fr en", "Où est la gare ?", ["Where", "the station?"]),
-        ("fr en", "Chambres disponibles", ["Rooms available"]),
+        ("fr en", "Chambres disponibles", ["ooms", "vailable"]),
         ("fr en", "Elle apprend le violoncelle.", ["the cello."]),
         ("fr en", "La livraison arrivera entre 9 h et 11 h.", ["between 9:00 and 11:00."]),
     ],

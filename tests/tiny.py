@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import numpy as np
 import torch
 
 from dragoman.models.config import Direction, ModelConfig
@@ -56,3 +57,20 @@ def tiny_model(arch="transformer", source="en", target="fr", seed=0, **settings)
 def tiny_folder(path, *arguments, **settings):
     save_model(tiny_model(*arguments, **settings), path)
     return path
+
+
+def ids_of(model):
+    """The sources and the targets of the pairs."""
+    sources = [[*model.source.encode(source), model.source.end] for source, _ in PAIRS]
+    return sources, [model.target.encode(target) for _, target in PAIRS]
+
+
+def inspected(engine, source, target):
+    [found] = engine.inspect([source], [target], predicts=True)
+    return found
+
+
+def assert_near_in_int8(found, expected, share=0.08):
+    """The error is small beside how much the numbers differ from each other."""
+    assert np.shape(found) == np.shape(expected)
+    assert np.sqrt(np.mean(np.square(found - expected))) <= share * np.std(expected) + 1e-4

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from dragoman.engines.engine import Ids
+from dragoman.engines.request import Ids
 from dragoman.models.model import Model
 from dragoman.networks.network import Network, pad
 

@@ -10,7 +10,7 @@ from common import bleu, read_side
 
 from dragoman import Translator
 from dragoman.engines.choice import open_engine
-from dragoman.engines.engine import Search
+from dragoman.engines.request import Search
 from dragoman.engines.torch_engine import network_of
 from dragoman.evaluation.scores import measure
 from dragoman.models.loading import load_model

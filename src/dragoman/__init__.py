@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from dragoman.documents.folder.run import translate_folder
     from dragoman.documents.review.applying import apply_review
     from dragoman.documents.translate import translate_file
-    from dragoman.engines.export import export
+    from dragoman.engines.export.folder import export
     from dragoman.evaluation.evaluate import evaluate
     from dragoman.models.routing import routes
     from dragoman.pairing.pair import pair
@@ -44,7 +44,7 @@ _HOMES = {
     "Translator": "dragoman.translator",
     "apply_review": "dragoman.documents.review.applying",
     "evaluate": "dragoman.evaluation.evaluate",
-    "export": "dragoman.engines.export",
+    "export": "dragoman.engines.export.folder",
     "pair": "dragoman.pairing.pair",
     "routes": "dragoman.models.routing",
     "train": "dragoman.training.train",

@@ -132,7 +132,7 @@ class Translator:
     ) -> Iterator[Alignment]:
         """Word links for given (source, target) pairs. `reverse` is a translator of the other direction.
 
-        With `confidence`, which costs a second pass, each pair is also reviewed (docs/reviewing.md).
+        With `confidence`, each pair is also reviewed (docs/reviewing.md).
         """
         aligner, pairs = self._aligner(Reviewer if confidence else Aligner), iter(pairs)
         back = reverse._aligner(Aligner) if reverse else None

@@ -31,7 +31,7 @@ def corpus(tmp_path):
     return tmp_path / "pairs.txt"
 
 
-@pytest.mark.parametrize("engine", ["ctranslate2", "torch"])
+@pytest.mark.parametrize("engine", ["native", "torch"])
 def test_starter_links_crossing_words_and_an_empty_side_keeps_its_line(cli, corpus, engine):
     assert cli("align", corpus, "-m", "starter", "--engine", engine).out.splitlines() == LINKS
 

@@ -15,7 +15,7 @@ def stdin(monkeypatch):
     return lambda data: monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
 
 
-@pytest.mark.parametrize("engine", ["ctranslate2", "torch"])
+@pytest.mark.parametrize("engine", ["native", "torch"])
 def test_standard_input_gives_one_line_for_each_line(cli, stdin, engine):
     stdin(b"Thank you.\r\n\n   \nI love you.\nThank you.")
     lines = cli("translate", "--engine", engine).out.split("\n")
@@ -77,7 +77,7 @@ def test_bytes_that_are_not_text_in_an_argument_are_refused(cli):
 
 def test_without_pytorch_what_needs_it_says_how_to_get_it(cli, tmp_path, monkeypatch):
     recurrent = tiny_folder(tmp_path / "m", "bahdanau")
-    assert "only Transformers" in cli("translate", "-m", recurrent, "--engine", "ctranslate2", "Hi").err
+    assert "only Transformers" in cli("translate", "-m", recurrent, "--engine", "native", "Hi").err
     monkeypatch.setattr(machine, "has_torch", lambda: False)
     for arguments in (["translate", "-m", recurrent, "Hi"], ["train", "corpus.tsv", "-o", tmp_path / "out"]):
         assert 'pip install ".[train]"' in cli(*arguments).err
@@ -95,7 +95,7 @@ def test_help_imports_nothing_heavy():
     assert not loaded & {
         "torch",
         "numpy",
-        "ctranslate2",
+        "llvmlite",
         "pydantic",
         "lxml",
         "matplotlib",

@@ -1,15 +1,13 @@
-"""Engines in forked processes, and with a cache that gives trouble."""
+"""Engines in forked processes, in processes that start together, and under Ctrl-C."""
 
-import errno
 import os
+import signal
 import subprocess
 import sys
 
 import pytest
 
-import dragoman
-from dragoman.engines import conversion
-from tests.tiny import tiny_folder
+pytestmark = pytest.mark.slow
 
 # The second child never translates, and both end as gunicorn's workers do, with Python's whole clean-up.
 FORKING = """
@@ -28,45 +26,47 @@ assert translator.translate(texts, raw=True) == expected
 """
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
-@pytest.mark.parametrize("engine", ["ctranslate2", "torch"])
+@pytest.mark.parametrize("engine", ["native", "torch"])
 def test_a_translator_works_in_a_forked_process(engine):
     subprocess.run([sys.executable, "-c", FORKING, engine], check=True)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
-def test_a_cache_whose_path_is_not_utf8(cli, tmp_path, monkeypatch):
-    monkeypatch.setenv("DRAGOMAN_CACHE", str(cache := tmp_path / os.fsdecode(b"caf\xe9")))
-    assert cli("translate", "-m", tiny_folder(tmp_path / "m"), "red").status == 0
-    assert list(cache.rglob("model.bin"))
+def test_two_first_uses_at_once_and_a_later_one_all_give_the_same(tmp_path):
+    command = [sys.executable, "-m", "dragoman", "translate", "-m", "starter", "--json", "The ferry is late."]
+    options = {"env": os.environ | {"DRAGOMAN_CACHE": str(tmp_path)}, "text": True}
+    first = [
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options) for _ in "ab"
+    ]
+    (one, notice), (other, _) = (process.communicate() for process in first)
+    later = subprocess.run(command, capture_output=True, check=True, **options)
+    assert "score" in one and one == other == later.stdout
+    assert "Preparing starter" in notice and not later.stderr
 
 
-@pytest.fixture
-def fill_disk(tmp_path, monkeypatch):
-    """Makes the conversion fail under a folder, after it has written a little."""
-    monkeypatch.setenv("DRAGOMAN_CACHE", str(tmp_path / "cache"))
-    convert = conversion.convert
-
-    def fill(full):
-        def failing(model, folder, *more):
-            convert(model, folder, *more)
-            if folder.is_relative_to(full):
-                raise OSError(errno.ENOSPC, "No space left on device")
-
-        monkeypatch.setattr(conversion, "convert", failing)
-
-    return fill
-
-
-def test_a_full_cache_is_done_without(cli, tmp_path, fill_disk):
-    fill_disk(tmp_path / "cache")
-    outcome = cli("translate", "-m", tiny_folder(tmp_path / "m"), "red")
-    assert (outcome.status, "(No space left on device)" in outcome.err) == (0, True)
-    assert not list((tmp_path / "cache").rglob("model.bin"))
+# It counts the steps that the engine takes after Ctrl-C, in a job that would take thousands.
+INTERRUPTED = """
+import signal, threading, dragoman
+from dragoman.engines.native.decoder import NativeDecoder
+step, steps = NativeDecoder.step, []
+def counted(*arguments):
+    steps.append(None)
+    if len(steps) == 20:
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+    return step(*arguments)
+NativeDecoder.step = counted
+translator = dragoman.Translator.load("starter", threads=2)
+try:
+    translator.translate([f"We wait inside, because ferry {n} is late, " * 5 for n in range(1000)])
+except KeyboardInterrupt:
+    noticed = len(steps)
+    for thread in set(threading.enumerate()) - {threading.main_thread()}:
+        thread.join()
+    print(len(steps) - noticed, translator.translate("Thank you."))
+"""
 
 
-def test_with_no_room_anywhere_the_cause_is_named(tmp_path, fill_disk):
-    fill_disk(tmp_path.anchor)
-    with pytest.raises(dragoman.DragomanError, match=r"no space left on device.*DRAGOMAN_CACHE"):
-        dragoman.Translator.load(tiny_folder(tmp_path / "m"))
+@pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs signals")
+def test_ctrl_c_drops_the_work_and_leaves_the_translator_usable():
+    steps, text = subprocess.check_output([sys.executable, "-c", INTERRUPTED], text=True).split(maxsplit=1)
+    assert int(steps) <= 6 and "erci" in text

@@ -1,17 +1,32 @@
+"""The search, against plain passes of a network with four tokens."""
+
+from collections import Counter
 from dataclasses import replace
 from itertools import product
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 import torch
 
-from dragoman.engines.engine import Search, batches_by_length
-from dragoman.engines.search import beam_search
+from dragoman.engines.engine import batches_by_length
+from dragoman.engines.request import Request, Search
+from dragoman.engines.search import Beam, advance
+from dragoman.engines.torch_decoder import TorchDecoder
 from dragoman.errors import DragomanError
 from dragoman.networks.network import pad
 from tests.tiny import random_network, tiny_config, tiny_model
 
 END, START, SIZE = 0, 1, 4
 SOURCES = [[2, 3, 3, 1, END], [3, END], [1, 2, END]]
+EVERY = [list(ids) for length in (1, 2, 3) for ids in product(range(1, SIZE), repeat=length)]
+
+
+class Four(list):
+    end = END
+
+
+MODEL = SimpleNamespace(name="four", source=Four(range(SIZE)), target=Four(range(SIZE)))
 
 
 @pytest.fixture(params=["transformer", "bahdanau", "seq2seq"])
@@ -20,18 +35,17 @@ def network(request):
         yield random_network(tiny_config(request.param), SIZE)
 
 
-def search(network, sources, limit=6, prefix=(), beginnings=(), **options):
-    limits = [limit] * len(sources)
-    return beam_search(
-        network,
-        sources,
-        Search(**options),
-        start=START,
-        end=END,
-        limits=limits,
-        prefix=prefix,
-        beginnings=beginnings,
-    )
+def searched(network, requests, search, room=None):
+    beams = [Beam(replace(one, limit=one.limit or 6), search, MODEL) for one in requests]
+    decoder = TorchDecoder(network, START, None, room)
+    advance(decoder, [], beams)
+    while going := [beam for beam in beams if beam.paths]:
+        advance(decoder, going)
+    return [beam.best() for beam in beams]
+
+
+def ids_in(found):
+    return [[one.ids for one in best] for best in found]
 
 
 def log_probabilities(network, source, ids):
@@ -39,51 +53,106 @@ def log_probabilities(network, source, ids):
     return network.logits(features[0]).log_softmax(-1)
 
 
-def forced_score(network, source, ids, penalty=1.0):
-    total = log_probabilities(network, source, ids)[range(len(ids) + 1), [*ids, END]].sum()
-    return total.item() / (len(ids) + 1) ** penalty
+def forced(network, source, ids):
+    return log_probabilities(network, source, ids)[range(len(ids) + 1), [*ids, END]].numpy()
+
+
+def holds(ids, phrase):
+    return "".join(map(str, phrase)) in "".join(map(str, ids))
 
 
 @pytest.mark.parametrize("penalty", [0.0, 1.0])
 def test_a_wide_beam_equals_brute_force(network, penalty):
-    every = [list(ids) for length in (1, 2, 3) for ids in product(range(1, SIZE), repeat=length)]
-    every.sort(key=lambda ids: -forced_score(network, SOURCES[0], ids, penalty))
-    [found] = search(network, SOURCES[:1], limit=3, beam=64, n_best=10, length_penalty=penalty)
-    assert [one.ids for one in found] == every[:10]
+    every = sorted(EVERY, key=lambda ids: -forced(network, SOURCES[0], ids).sum() / (len(ids) + 1) ** penalty)
+    assert ids_in(searched(network, [Request(SOURCES[0], limit=3)], Search(64, 10, penalty))) == [every[:10]]
 
 
-def test_the_searchs_score_equals_the_forced_score(network):
-    for source, best in zip(SOURCES, search(network, SOURCES, beam=3, n_best=3), strict=True):
-        assert [one.score for one in best] == pytest.approx(
-            [forced_score(network, source, one.ids) for one in best], abs=1e-4
+@pytest.mark.parametrize(
+    ("steering", "is_allowed"),
+    [
+        ({"barred": [[2]]}, lambda ids: 2 not in ids),
+        ({"barred": [[1, 1], [3, 2, 1]]}, lambda ids: not holds(ids, [1, 1]) and ids != [3, 2, 1]),
+        ({"required": [[[3, 1]]]}, lambda ids: holds(ids, [3, 1])),
+        ({"required": [[[3, 1], [2]]]}, lambda ids: holds(ids, [3, 1]) or 2 in ids),
+        ({"required": [[[2]], [[2]]]}, lambda ids: ids.count(2) >= 2),
+        (
+            {"required": [[[1]], [[3]]], "barred": [[1, 3]]},
+            lambda ids: {1, 3} <= {*ids} and not holds(ids, [1, 3]),
+        ),
+    ],
+)
+def test_a_steered_wide_beam_equals_brute_force_among_what_is_allowed(network, steering, is_allowed):
+    every = sorted(filter(is_allowed, EVERY), key=lambda ids: -forced(network, SOURCES[0], ids).mean())
+    assert ids_in(searched(network, [Request(SOURCES[0], limit=3, **steering)], Search(64, 5))) == [every[:5]]
+
+
+@pytest.mark.parametrize("beam", [1, 2])
+def test_even_the_narrowest_beam_writes_all_that_is_required(network, beam):
+    requests = [Request(source, required=[[[3, 1, 3]], [[2, 2]]], limit=9) for source in SOURCES]
+    for [best] in searched(network, requests, Search(beam)):
+        assert holds(best.ids, [3, 1, 3]) and holds(best.ids, [2, 2])
+
+
+def test_a_bonus_and_a_hook_change_the_scores_and_not_the_models_probabilities(network):
+    seen = {}
+
+    def hook(ids, state, log_p):
+        seen[ids] = network.logits(torch.from_numpy(state)).log_softmax(-1).numpy(), log_p.copy()
+        log_p[3] += 2.5
+        return log_p
+
+    every = sorted(EVERY, key=lambda ids: -(forced(network, SOURCES[0], ids).sum() + 2.5 * ids.count(3)))
+    for steering in ({"bonus": {3: 2.5}}, {"hook": hook}):
+        [found] = searched(network, [Request(SOURCES[0], limit=3, **steering)], Search(64, 5, 0))
+        assert [one.ids for one in found] == every[:5]
+        np.testing.assert_allclose(
+            found[0].log_probabilities, forced(network, SOURCES[0], every[0]), atol=1e-4
         )
-        assert len({tuple(one.ids) for one in best}) == 3
+    for ids, pair in seen.items():
+        np.testing.assert_allclose(
+            pair, [log_probabilities(network, SOURCES[0], ids)[-1].numpy()] * 2, atol=1e-4
+        )
 
 
-@pytest.mark.parametrize("beginnings", [[[3, 1, 2], [], [2]], [[3, 1, 2], [1, 1], [2, 3]]])
-def test_each_sentence_has_a_beginning_of_its_own_which_costs_nothing(network, beginnings):
-    found = search(network, SOURCES, prefix=[2], beginnings=beginnings, beam=3, n_best=3)
-    for source, begun, best in zip(SOURCES, beginnings, found, strict=True):
+def test_a_request_that_bars_every_way_gets_nothing_and_harms_no_other(network):
+    requests = [Request(SOURCES[0], barred=[[1], [2], [3]]), Request(SOURCES[1])]
+    assert ids_in(searched(network, requests, Search(2))) == [
+        [],
+        *ids_in(searched(network, requests[1:], Search(2))),
+    ]
+
+
+@pytest.mark.parametrize("context", [[], [2], [3, 1]])
+@pytest.mark.parametrize("prefixes", [[[], [], []], [[3, 1, 2], [], [2]], [[3, 1, 2], [1, 1], [2, 3]]])
+def test_the_score_is_that_of_the_chosen_tokens_alone(network, context, prefixes):
+    requests = [Request(source, context, prefix) for source, prefix in zip(SOURCES, prefixes, strict=True)]
+    for request, best in zip(requests, searched(network, requests, Search(3, 3)), strict=True):
         assert len({tuple(one.ids) for one in best}) == 3
         for one in best:
-            assert one.ids[: len(begun)] == begun
-            steps = log_probabilities(network, source, [2, *one.ids])[1:]
-            chosen = steps[range(len(steps)), [*one.ids, END]][len(begun) :]
-            assert one.score == pytest.approx(chosen.mean().item(), abs=1e-4)
+            assert one.ids and one.ids[: len(request.prefix)] == request.prefix
+            own = forced(network, request.source, [*context, *one.ids])[len(context) :]
+            np.testing.assert_allclose(one.log_probabilities, own, atol=1e-4)
+            assert one.score == pytest.approx(own[len(request.prefix) :].mean(), abs=1e-4)
 
 
 def test_batched_equals_alone(network):
-    together = search(network, SOURCES, beam=3, n_best=2)
-    alone = [search(network, [source], beam=3, n_best=2)[0] for source in SOURCES]
-    assert [[one.ids for one in best] for best in together] == [[one.ids for one in best] for best in alone]
+    requests = [
+        Request(SOURCES[0], prefix=[1, 2]),
+        Request(SOURCES[1], required=[[[3]]]),
+        Request(SOURCES[2]),
+    ]
+    alone = [searched(network, [one], Search(3, 2))[0] for one in requests]
+    assert ids_in(searched(network, requests, Search(3, 2))) == ids_in(alone)
 
 
 def test_the_cache_that_a_gpu_gets_changes_no_result(network, monkeypatch):
-    options = {"prefix": [2], "beginnings": [[3, 1, 2], [1], [2]], "beam": 3, "n_best": 3, "limit": 2}
-    plain = search(network, SOURCES, **options)
+    requests = [
+        Request(one, [2], prefix, limit=2) for one, prefix in zip(SOURCES, [[3, 1, 2], [1], [2]], strict=True)
+    ]
+    plain = searched(network, requests, Search(3, 3))
     monkeypatch.setattr("dragoman.networks.transformer.GAINS_NOTHING_ON", ())
-    found = search(network, SOURCES, **options)
-    assert [[one.ids for one in best] for best in found] == [[one.ids for one in best] for best in plain]
+    found = searched(network, requests, Search(3, 3), room=(9, 7))
+    assert ids_in(found) == ids_in(plain)
     assert not all(one.complete for best in found for one in best)  # Some fill the cache to its end.
 
 
@@ -91,17 +160,26 @@ def test_a_beam_of_one_is_greedy(network):
     ids = [1 + log_probabilities(network, SOURCES[0], [])[0, 1:].argmax().item()]
     while len(ids) < 6 and (token := log_probabilities(network, SOURCES[0], ids)[-1].argmax().item()) != END:
         ids.append(token)
-    [[found]] = search(network, SOURCES[:1], beam=1)
+    [[found]] = searched(network, [Request(SOURCES[0])], Search(1))
     assert (found.ids, found.complete) == (ids, len(ids) < 6)
 
 
-def test_a_prefix_is_read_and_counts_in_no_score(network):
-    for source, best in zip(SOURCES, search(network, SOURCES, prefix=[3, 1], beam=3, n_best=3), strict=True):
-        assert len(best) == 3
-        for one in best:
-            own = log_probabilities(network, source, [3, 1, *one.ids])[2:]
-            assert one.ids
-            assert one.score == pytest.approx(own[range(len(own)), [*one.ids, END]].mean().item(), abs=1e-4)
+@torch.no_grad()
+def test_tokens_are_drawn_as_the_tempered_softmax_says_and_again_by_the_same_seed():
+    network = random_network(tiny_config("bahdanau"), SIZE)
+
+    def drawn():
+        request = Request(SOURCES[0], limit=1)
+        beams = [Beam(request, Search(1, temperature=2, seed=seed), MODEL) for seed in range(3000)]
+        advance(TorchDecoder(network, START, None), [], beams)
+        return [beam.paths[0].ids[0] for beam in beams]
+
+    counts, expected = (
+        Counter(first := drawn()),
+        (log_probabilities(network, SOURCES[0], [])[0, 1:] / 2).softmax(0),
+    )
+    assert [counts[token] / 3000 for token in range(1, SIZE)] == pytest.approx(expected.tolist(), abs=0.03)
+    assert drawn() == first
 
 
 def test_batches_hold_every_index_once_within_their_limits():

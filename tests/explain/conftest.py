@@ -5,6 +5,7 @@ import pytest
 
 from dragoman import Translator
 from dragoman.engines.choice import open_engine
+from dragoman.engines.engine import Forced
 from tests.tiny import tiny_model
 
 
@@ -24,13 +25,16 @@ def tiny_translator():
 def sharp_attention(monkeypatch):
     """Random heads spread their weight too thinly to make links, so these look along the diagonal."""
 
-    def attend(_, sources, targets):
+    def force(_, sources, targets):
         return [
-            np.eye(len(source))[np.linspace(0, len(source) - 2, len(target) + 1).round().astype(int)]
+            Forced(
+                np.zeros(len(target) + 1),
+                np.eye(len(source))[np.linspace(0, len(source) - 2, len(target) + 1).round().astype(int)],
+            )
             for source, target in zip(sources, targets, strict=True)
         ]
 
-    monkeypatch.setattr("dragoman.engines.torch_engine.TorchEngine.attend", attend)
+    monkeypatch.setattr("dragoman.engines.torch_engine.TorchEngine.force", force)
 
 
 @pytest.fixture

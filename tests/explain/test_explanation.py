@@ -14,10 +14,10 @@ from hypothesis import strategies as st
 from dragoman import DragomanError, Translator
 from dragoman.engines import torch_engine
 from dragoman.engines.choice import open_engine
-from dragoman.engines.engine import Hypothesis
+from dragoman.engines.request import Hypothesis
 from dragoman.models.config import Direction
 from dragoman.text.subwords import learn_vocabulary
-from tests.tiny import PAIRS, tiny_folder, tiny_model
+from tests.tiny import PAIRS, assert_near_in_int8, inspected, tiny_folder, tiny_model
 
 SOURCE, TARGET = PAIRS[3]
 
@@ -84,7 +84,9 @@ def test_each_token_has_its_probability_and_the_best_others(tiny_translator):
     model = tiny_model()
     target = model.target.encode(TARGET)
     engine = open_engine(model, "torch", 1)
-    truth = np.exp(engine.inspect([*model.source.encode(SOURCE), model.source.end], target).log_probabilities)
+    truth = np.exp(
+        inspected(engine, [*model.source.encode(SOURCE), model.source.end], target).log_probabilities
+    )
     tokens = tiny_translator().explain(SOURCE, TARGET).to_json()["target"]["tokens"]
     for token, row, chosen in zip(tokens, truth, [*target, model.target.end], strict=True):
         order = np.argsort(-row).tolist()
@@ -101,26 +103,16 @@ def test_without_a_target_the_models_own_translation_is_explained(tiny_translato
     assert explanation.to_json()["target_given"] is False
 
 
-def test_without_pytorch_the_alignment_stands_alone(folder, monkeypatch):
+def test_the_native_engine_shows_as_much_to_any_thread(folder, monkeypatch):
+    exact = Translator.load(folder, engine="torch", threads=1).explain(SOURCE, TARGET).to_json()
+    monkeypatch.setattr(torch_engine, "network_of", None)
     translator = Translator.load(folder, threads=1)
-    full = translator.explain(SOURCE, TARGET).to_json()
-    monkeypatch.setattr("dragoman.machine.has_torch", lambda: False)
-    light = translator.explain(SOURCE, TARGET).to_json()
-    assert light["attention"] == {}
-    assert light["alignment"] == full["alignment"]
-    assert "train extra" in light["notes"][0]
-    in_int8, exact = (np.log([one["probability"] for one in d["target"]["tokens"]]) for d in (light, full))
-    assert np.abs(in_int8 - exact).mean() < 0.3 * np.abs(exact - exact.mean()).mean()
-
-
-def test_threads_share_one_network_which_a_figure_never_loads(folder, monkeypatch):
-    loads, load = [], torch_engine.network_of
-    monkeypatch.setattr(torch_engine, "network_of", lambda model: loads.append(1) or load(model))
-    translator = Translator.load(folder, threads=1)
-    assert str(translator.explain(SOURCE, TARGET)) and not loads
     with ThreadPoolExecutor(4) as pool:
-        pages = set(pool.map(lambda _: translator.explain(SOURCE, TARGET).to_html(), range(6)))
-    assert (len(pages), len(loads)) == (1, 1)
+        found, *others = pool.map(lambda _: translator.explain(SOURCE, TARGET).to_json(), range(6))
+    assert others == [found] * 5 and found["attention"].keys() == exact["attention"].keys()
+    for kind in exact["attention"]:
+        assert_near_in_int8(unpacked(found, kind), unpacked(exact, kind), 0.2)
+    assert all(token["alternatives"] for token in found["target"]["tokens"])
 
 
 def test_too_many_weights_leave_the_alignment(tiny_translator, monkeypatch):
@@ -150,7 +142,7 @@ def test_mistakes_are_named(tiny_translator, text, target, message):
 
 
 def test_an_empty_translation_is_said_to_be_one(tiny_translator, monkeypatch):
-    monkeypatch.setattr(torch_engine.TorchEngine, "search", lambda *_: [[Hypothesis([], 0.0)]])
+    monkeypatch.setattr(torch_engine.TorchEngine, "search", lambda *_: [[Hypothesis([], 0.0, np.zeros(1))]])
     with pytest.raises(DragomanError, match="as nothing"):
         tiny_translator().explain(SOURCE)
 
@@ -231,8 +223,8 @@ def test_a_target_in_a_script_that_the_model_lacks_gets_a_warning(cli):
 
 def test_the_terminal_and_the_page_name_the_engine_behind_their_figures():
     explanation = Translator.load("starter").explain("Good morning.")
-    assert str(explanation).endswith("by ctranslate2.") and explanation.to_json()["engine"] == "torch"
-    assert "Probabilities by torch." in explanation.to_html()
+    assert str(explanation).endswith("by the native engine.") and explanation.to_json()["engine"] == "native"
+    assert "Probabilities by the native engine." in explanation.to_html()
 
 
 def test_info_counts_heads_as_the_explorer_does_and_its_json_from_zero(cli):

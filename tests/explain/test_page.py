@@ -11,7 +11,7 @@ from dragoman import Translator
 from dragoman.engines.choice import open_engine
 from dragoman.models.config import Direction
 from tests.browser import browser, page  # noqa: F401
-from tests.tiny import PAIRS, tiny_model
+from tests.tiny import PAIRS, inspected, tiny_model
 
 pytestmark = pytest.mark.slow
 SOURCE, TARGET = PAIRS[0]
@@ -94,7 +94,7 @@ def test_each_head_shows_the_networks_own_weights(tab, show):
     engine = open_engine(model, "torch", 1)
     data = show(Translator(model, direction, engine).explain(SOURCE, TARGET))
     source = [*model.frame(direction).lead, *model.source.encode(SOURCE), model.source.end]
-    truth = engine.inspect(source, model.target.encode(TARGET)).attention
+    truth = inspected(engine, source, model.target.encode(TARGET)).attention
 
     tab.get_by_label("Subwords").check()
     for kind, weights in truth.items():

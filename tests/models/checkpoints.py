@@ -126,6 +126,9 @@ def save_t5(folder, file="safetensors", **settings):
     if settings.get("tie_word_embeddings") is False:
         model.lm_head.weight = torch.nn.Parameter(torch.randn_like(model.lm_head.weight) / 5)
     shaken(model).config.save_pretrained(folder)
+    for name, weight in model.state_dict().items():
+        if name.endswith(".q.weight"):  # T5 does not scale its scores, and learns small queries instead.
+            weight /= 4
     stray = {"decoder.block.0.layer.1.EncDecAttention.relative_attention_bias.weight": torch.randn(32, 8)}
     save_tensors(model.state_dict() | stray, folder, file)
     return model

@@ -22,7 +22,7 @@ def test_a_folder_of_every_format_version_still_loads(folder):
     assert dragoman.Translator.load(folder).translate("old dog sees", raw=True) == "voit chien vieux"
 
 
-@pytest.mark.parametrize("engine", ["ctranslate2", "torch"])
+@pytest.mark.parametrize("engine", ["native", "torch"])
 @pytest.mark.parametrize(
     "file", ["dragoman.json", "weights.safetensors", "source.spm", "target.spm", "vocabulary.json"]
 )
@@ -37,7 +37,7 @@ def test_a_damaged_file_is_named(cli, tmp_path, file, damage, engine):
     assert (refused.status, "is damaged" in refused.err, file in refused.err) == (2, True, True), refused.err
 
 
-@pytest.mark.parametrize("engine", ["ctranslate2", "torch"])
+@pytest.mark.parametrize("engine", ["native", "torch"])
 @pytest.mark.parametrize(
     "change", [{"width": 64}, {"encoder_layers": 1}, {"decoder_layers": 3}, {"feed_forward": 8}, {"widht": 1}]
 )

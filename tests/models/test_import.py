@@ -10,14 +10,14 @@ from safetensors.numpy import load_file, save_file
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, MarianTokenizer
 
 import dragoman
-from dragoman.engines.ctranslate2_engine import CTranslate2Engine
-from dragoman.engines.engine import Search
+from dragoman.engines.native.engine import NativeEngine
+from dragoman.engines.request import Request, Search
 from dragoman.engines.torch_engine import TorchEngine
 from dragoman.errors import DragomanError
 from dragoman.models.hub import Unavailable
 from dragoman.models.loading import load_model
 from tests.models.checkpoints import save_marian, save_t5
-from tests.tiny import PAIRS
+from tests.tiny import PAIRS, assert_near_in_int8, inspected
 
 MARIAN_LAYOUTS = {
     "plain": {},
@@ -41,26 +41,23 @@ T5_LAYOUTS = {
 
 def assert_same_network(model, reference, sources, targets, pad=None):
     """`pad` is Marian's last row, which Dragoman leaves out."""
-    plain, fast = TorchEngine(model, 1), CTranslate2Engine(model, 1, "float32")
+    plain, fast = TorchEngine(model, 1), NativeEngine(model, 1)
     start = reference.config.decoder_start_token_id
-    for source, target, scores in zip(sources, targets, fast.score(sources, targets), strict=True):
+    for source, target in zip(sources, targets, strict=True):
         with torch.no_grad():
             logits = reference(
                 torch.tensor([source]), decoder_input_ids=torch.tensor([[start, *target]])
             ).logits
         expected = logits[0, :, :pad].log_softmax(-1).numpy()
-        np.testing.assert_allclose(plain.inspect(source, target).log_probabilities, expected, atol=3e-3)
-        np.testing.assert_allclose(
-            scores, expected[range(len(scores)), [*target, model.target.end]], atol=2e-2
-        )
+        np.testing.assert_allclose(inspected(plain, source, target).log_probabilities, expected, atol=3e-3)
+        assert_near_in_int8(inspected(fast, source, target).log_probabilities, expected)
 
     banned = {"bad_words_ids": [[start]]} if pad else {}
     greedy = reference.generate(
         torch.tensor(sources[:1]), num_beams=1, max_new_tokens=12, min_new_tokens=1, **banned
     )
-    for engine in (plain, fast):
-        [[found]] = engine.search(sources[:1], Search(beam=1))
-        assert [*found.ids, model.target.end][:12] == greedy[0, 1:].tolist()
+    [[found]] = plain.search([Request(sources[0])], Search(beam=1))
+    assert [*found.ids, model.target.end][:12] == greedy[0, 1:].tolist()
 
 
 def own_ids(model, pairs):

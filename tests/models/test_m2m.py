@@ -13,9 +13,9 @@ from transformers.models.m2m_100.tokenization_m2m_100 import FAIRSEQ_LANGUAGE_CO
 
 import dragoman
 from dragoman.alignment.heads import every_head
-from dragoman.engines.ctranslate2_engine import CTranslate2Engine
 from dragoman.engines.directed import DirectedEngine
-from dragoman.engines.engine import Search
+from dragoman.engines.native.engine import NativeEngine
+from dragoman.engines.request import Request, Search
 from dragoman.engines.torch_engine import TorchEngine
 from dragoman.errors import DragomanError
 from dragoman.models.hub import Unavailable
@@ -24,7 +24,7 @@ from dragoman.training.data.batches import Batches
 from dragoman.training.data.mixture import Section
 from dragoman.training.data.store import TokenStore, write_store
 from tests.models.checkpoints import NLLB_LANGUAGES, save_m2m_100, save_nllb
-from tests.tiny import PAIRS
+from tests.tiny import PAIRS, assert_near_in_int8, inspected
 
 M2M_100, NLLB = ("en", "fr"), ("eng_Latn", "fra_Latn")
 LAYOUTS = {
@@ -50,7 +50,7 @@ def nllb(tmp_path_factory):
 def assert_same(model, reference, tokenizer, names, pairs):
     frame = model.frame(model.direction("en", "fr"))
     tokenizer.src_lang, tokenizer.tgt_lang = names
-    plain, fast = TorchEngine(model, 1), CTranslate2Engine(model, 1, "float32")
+    plain, fast = TorchEngine(model, 1), NativeEngine(model, 1)
     for text, translation in pairs:
         source, target = frame.source(model.source.encode(text)), model.target.encode(translation)
         theirs = tokenizer(text, text_target=translation, return_tensors="pt")
@@ -59,8 +59,9 @@ def assert_same(model, reference, tokenizer, names, pairs):
 
         with torch.no_grad():
             expected = reference(**theirs).logits[0].log_softmax(-1).numpy()
-        found = plain.inspect(source, frame.target(target)).log_probabilities
+        found = inspected(plain, source, frame.target(target)).log_probabilities
         np.testing.assert_allclose(found, expected, atol=3e-3)
+        assert_near_in_int8(inspected(fast, source, frame.target(target)).log_probabilities, expected)
         own = expected[range(len(expected)), theirs.labels[0]][1:]
         greedy = reference.generate(
             theirs.input_ids,
@@ -69,10 +70,10 @@ def assert_same(model, reference, tokenizer, names, pairs):
             max_new_tokens=13,
             min_new_tokens=2,
         )
-        for engine in (DirectedEngine(plain, frame), DirectedEngine(fast, frame)):
-            np.testing.assert_allclose(engine.score([source], [target])[0], own, atol=2e-2)
-            [[best]] = engine.search([source], Search(beam=1))
-            assert frame.decoder_outputs(best.ids)[:12] == greedy[0, 2:].tolist()
+        engine = DirectedEngine(plain, frame)
+        np.testing.assert_allclose(engine.force([source], [target])[0].log_probabilities, own, atol=2e-2)
+        [[best]] = engine.search([Request(source)], Search(beam=1))
+        assert frame.decoder_outputs(best.ids)[:12] == greedy[0, 2:].tolist()
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -145,21 +146,16 @@ def test_the_forced_token_is_in_no_hypothesis_score_or_attention(nllb, beam):
     model = replace(model, read_weights=lambda: weights, files=())
     frame = model.frame(model.direction("en", "fr"))
     sources = [frame.source(model.source.encode(source)) for source, _ in PAIRS[:4]]
-    plain, fast = (
-        DirectedEngine(one, frame) for one in (TorchEngine(model, 1), CTranslate2Engine(model, 1, "float32"))
-    )
+    plain, fast = (DirectedEngine(one, frame) for one in (TorchEngine(model, 1), NativeEngine(model, 1)))
     for engine in (plain, fast):
-        found = engine.search(sources, Search(beam, beam), attention=True)
+        found = engine.search(list(map(Request, sources)), Search(beam, beam))
         ended = [(ids, one) for ids, best in zip(sources, found, strict=True) for one in best if one.complete]
         assert ended
         for source, one in ended:
-            [scores], [attention] = plain.score([source], [one.ids]), plain.attend([source], [one.ids])
-            assert len(scores) == len(one.ids) + 1 > 1
-            if engine is fast:  # CTranslate2 shares out the chance of an empty translation among the others.
-                first = plain.score([source], [[]])[0][0]
-                scores[0] -= np.log1p(-np.exp(first))
-            assert one.score == pytest.approx(scores.mean(), abs=5e-3)
-            np.testing.assert_allclose(one.attention, attention, atol=2e-3)
+            [forced] = engine.force([source], [one.ids])
+            assert len(forced.log_probabilities) == len(one.ids) + 1 > 1
+            assert one.score == pytest.approx(forced.log_probabilities.mean(), abs=5e-3)
+            np.testing.assert_allclose(one.attention, forced.attention, atol=2e-3)
 
 
 def test_links_and_the_explorer_read_the_targets_own_steps(nllb):
@@ -182,8 +178,8 @@ def test_links_and_the_explorer_read_the_targets_own_steps(nllb):
         .to_json()
     )
     np.testing.assert_allclose(data["alignment"]["tokens"], cross[0, :, 2:, 1:-1].mean(0), atol=2e-3)
-    words = every_head(model, direction, [(SOURCE, TARGET)], 1)["input"][0][0].mean(0)
-    np.testing.assert_allclose(data["alignment"]["words"], words, atol=2e-3)
+    words = every_head(model, direction, [(SOURCE, TARGET)], 1)["input"][0][0].mean(0)  # In int8.
+    np.testing.assert_allclose(data["alignment"]["words"], words, atol=3e-2)
     chances = truth.logits[0, 1:].softmax(-1)[range(len(target) + 1), frame.decoder_outputs(target)]
     assert [token["probability"] for token in data["target"]["tokens"]] == pytest.approx(
         chances.tolist(), rel=1e-2

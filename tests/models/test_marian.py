@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from dragoman import Translator
-from dragoman.engines.engine import Hypothesis
+from dragoman.engines.engine import Forced
+from dragoman.engines.request import Hypothesis
 from dragoman.models.config import AlignmentHeads
 from dragoman.models.loading import load_model
 from dragoman.text.spelling import Alphabet
@@ -35,17 +36,17 @@ def opus_mt(data, tmp_path):
 class Echo:
     """An engine that writes what it read."""
 
-    name = "echo"
+    name, busy_rows = "echo", None
 
     def __init__(self, model):
         self.model, self.read = model, []
 
-    def search(self, sources, search, attention=False, prefix=(), beginnings=()):
-        self.read += [number for ids in sources for number in ids]
-        return [[Hypothesis(ids[:-1], -1.0)] for ids in sources]
+    def search(self, requests, search):
+        self.read += [number for one in requests for number in one.source]
+        return [[Hypothesis(one.source[:-1], -1.0, np.full(len(one.source), -1.0))] for one in requests]
 
-    def score(self, sources, targets):
-        return [np.full(len(ids) + 1, -1.0) for ids in targets]
+    def force(self, sources, targets):
+        return [Forced(np.full(len(ids) + 1, -1.0), None) for ids in targets]
 
 
 @pytest.mark.parametrize(

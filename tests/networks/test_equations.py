@@ -17,7 +17,7 @@ from dragoman.networks.cells import CELLS, scan
 from dragoman.networks.config import TransformerConfig
 from dragoman.networks.dropout import Dropout
 from dragoman.networks.network import pad
-from dragoman.networks.sinusoids import sinusoids
+from dragoman.networks.position_tables import sinusoids
 from dragoman.training.recipe.presets import PRESETS
 from tests.tiny import random_network, tiny_config
 

@@ -51,7 +51,7 @@ def test_a_mistake_ends_with_status_2_and_a_message(cli, tmp_path):
     assert (outcome.status, outcome.out, "absent.tsv" in outcome.err) == (2, "", True)
 
 
-@pytest.mark.parametrize("engine", ["auto", "torch", "ctranslate2"])
+@pytest.mark.parametrize("engine", ["auto", "torch", "native"])
 def test_translate_prints_a_line_for_each_text(cli, model, engine):
     outcome = cli("translate", "-m", model, "--engine", engine, "--raw", "old dog sees", "sees red cat")
     assert outcome.out == "voit chien vieux\nchat rouge voit\n"

@@ -48,7 +48,7 @@ OPTIONS = {
 
 @pytest.fixture(scope="module")
 def translator(model):
-    return dragoman.Translator.load(model, "en", "fr", engine="ctranslate2", threads=1)
+    return dragoman.Translator.load(model, "en", "fr", engine="native", threads=1)
 
 
 def missing(names, record):
@@ -82,7 +82,7 @@ def test_a_mistake_raises_a_dragoman_error(translator):
 
 def test_translate(translator):
     assert (translator.source_language, translator.target_language) == ("en", "fr")
-    assert translator.engine == "ctranslate2"
+    assert translator.engine == "native"
     assert translator.translate("old dog sees", **OPTIONS) == "voit chien vieux"
     assert translator.translate(["old dog sees"], **OPTIONS) == ["voit chien vieux"]
 

@@ -12,7 +12,7 @@ GLOSSARIES = sorted(Path(__file__).with_name("glossaries").iterdir())
 
 
 @pytest.mark.parametrize(
-    ("name", "engine"), [("bahdanau", "torch"), ("unfinished", "torch"), ("unfinished", "ctranslate2")]
+    ("name", "engine"), [("bahdanau", "torch"), ("unfinished", "torch"), ("unfinished", "native")]
 )
 def test_a_model_folder_translates(stored, name, engine):
     translator = dragoman.Translator.load(stored / name, engine=engine)

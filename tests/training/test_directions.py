@@ -30,7 +30,7 @@ def trilingual(toy, tmp_path_factory):
     ).folder
 
 
-@pytest.mark.parametrize("engine", ["ctranslate2", "torch"])
+@pytest.mark.parametrize("engine", ["native", "torch"])
 @pytest.mark.parametrize(
     ("languages", "source", "target"),
     [

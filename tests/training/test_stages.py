@@ -73,13 +73,13 @@ def test_a_run_learns_from_its_own_translations_of_unpaired_text(cli, command, m
 def test_a_run_resumes_exactly_in_any_stage(cli, command, mono, tmp_path, at_step, monkeypatch, arch):  # noqa: F811
     more = ["--both-ways", "--mono", mono, "--steps", 90, "--set", "training.subword_dropout=0.1", *SOON]
     cli(*command(tmp_path / "whole", *more, arch=arch))
-    broken, sample = command(tmp_path / "broken", *more, arch=arch), back_translation.sample
+    broken, search = command(tmp_path / "broken", *more, arch=arch), back_translation.Search
     at_step(9, lambda _: signal.raise_signal(signal.SIGINT))
     assert cli(*broken).status == 130
     with monkeypatch.context() as patch:  # While it translates.
-        patch.setattr(back_translation, "_BATCH_ROWS", 8)
+        patch.setattr(back_translation, "_SENTENCES_AT_ONCE", 8)
         patch.setattr(
-            back_translation, "sample", lambda *given: signal.raise_signal(signal.SIGINT) or sample(*given)
+            back_translation, "Search", lambda *a, **k: signal.raise_signal(signal.SIGINT) or search(*a, **k)
         )
         assert cli(*broken).status == 130
     for steps in (10, 45):

@@ -65,7 +65,8 @@ def test_a_language_that_was_not_learnt_leaves_no_model(toy, tmp_path, caplog):
 
 
 @pytest.mark.parametrize("stored_as", ["int8", "float16"])
-def test_unchanged_weights_take_no_more_room_than_they_did(toy, tmp_path, stored_as):
+def test_unchanged_weights_take_no_more_room_than_they_did(toy, tmp_path, stored_as, monkeypatch):
+    monkeypatch.setattr("dragoman.training.finishing.has_improved", lambda *_: False)
     save_model(tiny_model(), tmp_path / "initial", stored_as)
     settings = {"training.learning_rate": 1e-12}
     result = dragoman.train(

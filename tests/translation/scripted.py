@@ -6,7 +6,8 @@ from functools import cache
 import numpy as np
 
 from dragoman import Translator
-from dragoman.engines.engine import Hypothesis
+from dragoman.engines.engine import Forced
+from dragoman.engines.request import Hypothesis
 from dragoman.models.config import AlignmentHeads, Direction, ModelConfig
 from dragoman.models.model import Model
 from dragoman.networks.config import RecurrentConfig
@@ -41,54 +42,50 @@ def word_for_word(sentence):
 class ScriptedEngine:
     """`script` gives a sentence's hypotheses, or None for word for word. Word n attends to word n."""
 
-    name = "scripted"
+    name, busy_rows = "scripted", None
 
     def __init__(self, script, attends):
         self.script, self.attends, self.seen = script, attends, []
         self.likes, self.doubts = "", []
 
-    def search(self, sources, search, attention=False, prefix=(), beginnings=()):
-        begun = zip(sources, beginnings or [[]] * len(sources), strict=True)
-        beams, barred = (
-            (self._beam(ids, attention, beginning) for ids, beginning in begun),
-            set(search.barred),
-        )
-        return [[one for one in beam if barred.isdisjoint(one.ids)][: search.n_best] for beam in beams]
+    def search(self, requests, search):
+        def allowed(request):
+            barred = {token for [token] in request.barred}
+            return [one for one in self._beam(request.source, request.prefix) if barred.isdisjoint(one.ids)]
 
-    def score(self, sources, targets):
-        liked = (self.likes in vocabulary().decode(ids) for ids in targets)
-        return [
-            np.array([-9.0 if one in self.doubts else -0.1 for one in (*ids, None)]) * (1 if is_liked else 20)
-            for ids, is_liked in zip(targets, liked, strict=True)
-        ]
+        return [allowed(request)[: search.n_best] for request in requests]
+
+    def force(self, sources, targets):
+        pairs = zip(sources, targets, strict=True)
+        return [Forced(self._scores(ids), self._attention(source, ids)) for source, ids in pairs]
 
     def predict(self, sources, targets):
         """Each hypothesis of the script that starts with the target votes for its next token."""
         rows = np.full((len(sources), len(vocabulary())), -30.0)
         for row, source, given in zip(rows, sources, targets, strict=True):
-            for one in reversed(self._beam(source, False, [])):
+            for one in reversed(self._beam(source, [])):
                 if one.ids[: len(given)] == given:
                     row[[*one.ids, vocabulary().end][len(given)]] = one.score
         return list(rows)
 
-    def attend(self, sources, targets):
-        assert self.attends
-        return [self._attention(source, target) for source, target in zip(sources, targets, strict=True)]
-
-    def _beam(self, source, attention, beginning):
+    def _beam(self, source, beginning):
         self.seen.append(sentence := vocabulary().decode(source))
         texts = self.script(sentence)
         texts = word_for_word(sentence) if texts is None else texts
         beam = [vocabulary().encode(text) for text in ([texts] if isinstance(texts, str) else texts)]
         beam = [_going_on(beginning, ids) for ids in beam] if beginning else beam
         return [
-            Hypothesis(
-                ids, -1.0 - rank, True, self._attention(source, ids) if attention and self.attends else None
-            )
+            Hypothesis(ids, -1.0 - rank, self._scores(ids), True, self._attention(source, ids))
             for rank, ids in enumerate(beam)
         ]
 
+    def _scores(self, ids):
+        factor = 1 if self.likes in vocabulary().decode(ids) else 20
+        return np.array([-9.0 if one in self.doubts else -0.1 for one in (*ids, None)]) * factor
+
     def _attention(self, source, target):
+        if not self.attends:
+            return None
         columns, rows = (np.array(_word_numbers(ids)) for ids in (source, [*target, vocabulary().end]))
         return (rows[:, None] == columns).astype(np.float32)
 

@@ -10,7 +10,7 @@ from tests.translation.scripted import one, scripted, seen
 CHOICES = {"The cat is here.": ["Le chat est ici.", "Le chien est ici.", "Le vin est ici."]}
 
 
-@pytest.fixture(scope="module", params=["ctranslate2", "torch"])
+@pytest.fixture(scope="module", params=["native", "torch"])
 def starter(request):
     return Translator.load("starter", "en", "fr", engine=request.param, threads=1)
 

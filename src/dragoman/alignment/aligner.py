@@ -72,8 +72,10 @@ class Alignment:
 class Reading:
     source: Side
     target: Side
-    attention: np.ndarray | None
+    attention: np.ndarray | None = None
     """[target words, source words]; None for a pair with an empty or over-long side."""
+    log_probabilities: np.ndarray | None = None
+    """Of the target's tokens and its end."""
 
 
 class Aligner:
@@ -110,7 +112,7 @@ class Aligner:
         found = dict(
             zip(
                 usable,
-                self.engine.attend(sources, [model.target.ids(cuts[i][1]) for i in usable]),
+                self.engine.force(sources, [model.target.ids(cuts[i][1]) for i in usable]),
                 strict=True,
             )
         )
@@ -119,8 +121,9 @@ class Aligner:
             source, target = (
                 Side.of(text, pieces, pretokenized) for text, pieces in zip(pair, cut, strict=True)
             )
-            words = None
-            if index in found:
-                words = word_attention(self.frame.own_attention(found[index], self.step), source, target)
-            readings.append(Reading(source, target, words))
+            if (forced := found.get(index)) and forced.attention is not None:
+                words = word_attention(self.frame.own_attention(forced.attention, self.step), source, target)
+                readings.append(Reading(source, target, words, forced.log_probabilities))
+            else:
+                readings.append(Reading(source, target))
         return readings

@@ -6,7 +6,7 @@ import numpy as np
 
 from dragoman.alignment.cooccurrence import Lexicon, padded
 from dragoman.alignment.words import Side, word_attention
-from dragoman.machine import require_torch
+from dragoman.engines.choice import open_engine
 from dragoman.models.config import AlignmentHeads, Direction
 from dragoman.models.model import Model
 from dragoman.text.words import word_spans
@@ -25,7 +25,6 @@ def choose_heads(
     device: str | None = None,
 ) -> AlignmentHeads:
     """The layer, step and heads whose attention best agrees with word co-occurrence in `pairs`."""
-    require_torch("Choosing alignment heads")
     words = {
         pair: tuple([text[a:b] for a, b in word_spans(text)] for text in pair)
         for pair in pairs[: _PAIRS_COUNTED * judged]
@@ -60,15 +59,12 @@ def every_head(
     device: str | None = None,
 ) -> dict[str, list[np.ndarray]]:
     """For each step, each pair's attention between words: [layers, heads, target words, source words]."""
-    from dragoman.engines.torch_engine import TorchEngine
-
     frame = model.frame(direction)
     pieces = [(model.source.cut(source), model.target.cut(target)) for source, target in pairs]
     sources = [frame.source(model.source.ids(source)) for source, _ in pieces]
     targets = [frame.target(model.target.ids(target)) for _, target in pieces]
-    found = TorchEngine(model, threads, device).cross_attention(
-        sources, targets, lambda every: frame.own_steps(every, axis=-2).copy()
-    )
+    inspections = open_engine(model, threads=threads, device=device).inspect(sources, targets)
+    found = [frame.own_steps(one.attention["cross"], axis=-2) for one in inspections]
     sides = [
         [Side.of(text, cut, pretokenized) for text, cut in zip(*both, strict=True)]
         for both in zip(pairs, pieces, strict=True)
@@ -85,8 +81,10 @@ def every_head(
 def best_heads(
     attention: dict[str, list[np.ndarray]], links: list[np.ndarray], guided: AlignmentHeads | None = None
 ) -> AlignmentHeads:
-    """In each layer, add the head that helps most for as long as one helps. One layer is all that
-    CTranslate2 can report. `guided` heads are the start in their layer, and others must beat them."""
+    """In each layer, add the head that helps most for as long as one helps, and take the best layer.
+
+    `guided` heads are the start in their layer, and others must beat them.
+    """
     best: tuple[float, AlignmentHeads] | None = None
     if guided:
         read = [matrix[guided.layer, list(guided.heads)].mean(0) for matrix in attention[guided.step]]

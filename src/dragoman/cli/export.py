@@ -16,7 +16,7 @@ def export(
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="A new or empty folder.")],
 ) -> None:
     """Write a Transformer as a plain CTranslate2 folder, for use without Dragoman."""
-    from dragoman.engines.export import export as run
+    from dragoman.engines.export.folder import export as run
 
     run(model, output)
     log.info("Exported to %s. Its README.md shows how to use it.", output)

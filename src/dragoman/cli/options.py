@@ -30,7 +30,7 @@ Device = Annotated[
 Beam = Annotated[
     int | None, Option(metavar="N", help="Beam width; 1 is greedy.", show_default="4, or 2 for a large model")
 ]
-Engine = Annotated[str, Option(metavar="auto|torch|ctranslate2", help="What runs the network.")]
+Engine = Annotated[str, Option(metavar="auto|native|torch", help="What runs the network.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 Raw = Annotated[
     bool, Option("--raw", help="The model's bare output: no sentence splitting, checks or repairs.")

@@ -93,7 +93,7 @@ def translate(
     encoding: Encoding = None,
 ) -> None:
     """Translate text, standard input, a document or a folder."""
-    from dragoman.engines.engine import Search
+    from dragoman.engines.request import Search
     from dragoman.translator import Translator
 
     Search.checked(beam, n_best, length_penalty)

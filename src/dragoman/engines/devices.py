@@ -33,7 +33,7 @@ def device_among(name: str | None, present: Mapping[str, int]) -> Device:
 
 
 def is_out_of_memory(error: BaseException) -> bool:
-    """CUDA and MPS both say so in these words, through either engine."""
+    """CUDA and MPS both say so in these words."""
     return isinstance(error, RuntimeError) and "out of memory" in str(error).lower()
 
 

@@ -1,11 +1,12 @@
 """One direction of an engine that many may share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dragoman.engines.engine import Engine, Hypothesis, Ids, Search
+from dragoman.engines.engine import Engine, Forced
+from dragoman.engines.request import Hypothesis, Ids, Request, Search
 from dragoman.models.frame import Frame
 
 
@@ -16,18 +17,17 @@ class DirectedEngine:
     engine: Engine
     frame: Frame
 
-    def search(
-        self, sources: Sequence[Ids], search: Search, attention: bool = False, beginnings: Sequence[Ids] = ()
-    ) -> list[list[Hypothesis]]:
-        return self.engine.search(sources, search, attention, self.frame.forced, beginnings)
+    def search(self, requests: Sequence[Request], search: Search) -> list[list[Hypothesis]]:
+        if forced := self.frame.forced:
+            requests = [replace(one, context=(*forced, *one.context)) for one in requests]
+        return self.engine.search(requests, search)
 
-    def score(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
-        found = self.engine.score(sources, [self.frame.target(ids) for ids in targets])
-        return [self.frame.own_steps(rows) for rows in found]
+    def force(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[Forced]:
+        own = self.frame.own_steps
+        return [
+            Forced(own(one.log_probabilities), None if one.attention is None else own(one.attention))
+            for one in self.engine.force(sources, [self.frame.target(ids) for ids in targets])
+        ]
 
     def predict(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
         return self.engine.predict(sources, [self.frame.target(ids) for ids in targets])
-
-    def attend(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
-        found = self.engine.attend(sources, [self.frame.target(ids) for ids in targets])
-        return [self.frame.own_steps(rows) for rows in found]

@@ -1,98 +1,100 @@
-"""The protocol that the two engines share.
+"""What the two engines share. An engine serves every direction of its model (see directed.py)."""
 
-Sources come in their frame (models/frame.py); targets and hypotheses are bare. An attention matrix has a row
-for each target token and one for the end, taken at the step that produced it, and a column for each
-source token. It is the mean of the model's alignment heads.
-
-An engine serves every direction of its model. `DirectedEngine` adds the token that one of them forces.
-"""
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Protocol
+from threading import Event
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
+from dragoman.engines.request import Hypothesis, Ids, Request, Search
 from dragoman.errors import DragomanError
-from dragoman.models.config import MAX_BEAM
 from dragoman.models.model import Model
+from dragoman.networks.position_tables import MAX_POSITIONS
 
-Ids = list[int]
-USUAL_BEAM = 4
-# A wide model takes twice as long at the usual beam, for a gain of a few tenths of BLEU.
-_WIDE, _WIDE_MODELS_BEAM = 512, 2
-
-
-@dataclass(frozen=True)
-class Search:
-    beam: int = USUAL_BEAM
-    n_best: int = 1
-    length_penalty: float = 1.0
-    """A hypothesis scores its log-probability over its length to this power, the end token counted."""
-    barred: tuple[int, ...] = ()
-    """Tokens that the search may not choose."""
-
-    @classmethod
-    def checked(
-        cls, beam: int | None = None, n_best: int = 1, length_penalty: float = 1.0, model: Model | None = None
-    ) -> "Search":
-        """Without a `beam`, the one that suits `model`."""
-        for name, value in (("The number of best translations", n_best), ("The beam", beam)):
-            if value is not None and not 1 <= value <= MAX_BEAM:
-                raise DragomanError(f"{name} must be from 1 to {MAX_BEAM}, not {value}.")
-        if beam is not None and beam < n_best:
-            raise DragomanError(f"A beam of {beam} cannot give {n_best} translations.", "Widen the beam.")
-        if not 0 <= length_penalty <= 10:
-            raise DragomanError(f"The length penalty must be from 0 to 10, not {length_penalty}.")
-        return cls(beam or max(_beam_of(model) if model else USUAL_BEAM, n_best), n_best, length_penalty)
-
-
-def _beam_of(model: Model) -> int:
-    return model.config.beam or (_WIDE_MODELS_BEAM if model.config.network.width >= _WIDE else USUAL_BEAM)
+Result = TypeVar("Result")
+abandoned: ContextVar[Event | None] = ContextVar("abandoned", default=None)
+"""Ctrl-C reaches only the main thread. Another's calls of a busy engine are dropped once its event is set."""
 
 
 @dataclass(frozen=True)
-class Hypothesis:
-    ids: Ids
-    score: float
-    complete: bool = True
-    """False if the length limit stopped it."""
-    attention: np.ndarray | None = None
+class Forced:
+    """What a network made of a given target. Each array has a row for each of its tokens and for its end."""
+
+    log_probabilities: np.ndarray
+    attention: np.ndarray | None
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """All that a network did on one pair. Decoder row t is the step that produced target token t."""
+
+    attention: dict[str, np.ndarray]
+    """Those of "encoder" [L, H, S, S], "decoder" [L, H, T, T] and "cross" [L, H, T, S] that exist."""
+    log_probabilities: np.ndarray | None
+    """[T, V]"""
 
 
 class Engine(Protocol):
     """Takes any number of sentences, batches them itself, and may be called from several threads."""
 
     name: str
+    busy_rows: int | None
+    """How many sentences keep it busy, if it has threads of its own, which work while its caller does."""
 
-    def search(
-        self,
-        sources: Sequence[Ids],
-        search: Search,
-        attention: bool = False,
-        prefix: Sequence[int] = (),
-        beginnings: Sequence[Ids] = (),
-    ) -> list[list[Hypothesis]]:
-        """The best hypotheses for each source, best first.
+    def search(self, requests: Sequence[Request], search: Search) -> list[list[Hypothesis]]:
+        """The best hypotheses for each request, best first."""
 
-        They go on from `prefix`, which is no part of their ids, scores or attention. `beginnings` has, for
-        each source, the tokens that its hypotheses must start with. These are in the ids and the attention,
-        but cost nothing and add no length, and a hypothesis may end right after them.
-        """
-
-    def score(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
-        """The log-probability of each token of a given target, and of its end."""
+    def force(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[Forced]:
+        """Leads the decoder through given targets."""
 
     def predict(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
         """The log-probability of every token of the vocabulary, as the next after a given target."""
 
-    def attend(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
-        """The attention matrix of a given target."""
+    def inspect(
+        self, sources: Sequence[Ids], targets: Sequence[Ids], predicts: bool = False
+    ) -> Iterator[Inspection]:
+        """Every head's attention on each pair, and if it `predicts`, every token's log-probability."""
 
 
-def length_limit(source: Ids) -> int:
-    """Room for any real translation; only a runaway reaches it."""
-    return 3 * len(source) + 16
+class Step(NamedTuple):
+    """What a decoder says of each of its rows. The two functions serve until its next step."""
+
+    tokens: list[Ids]
+    """The likeliest next tokens, in order."""
+    log_probabilities: list[list[float]]
+    attention: np.ndarray | None
+    """[rows, the longest source]"""
+    distribution: Callable[[int], np.ndarray]
+    """A row's log-probability of every token, in an array of its own."""
+    state: Callable[[int], np.ndarray]
+    """A row's features, from which its logits came."""
+
+
+class Decoder(Protocol):
+    """All that the search needs of an engine: a batch of rows, each a partial translation."""
+
+    start: int
+    """The token that a row reads first."""
+
+    def add(self, requests: Sequence[Request]) -> int:
+        """Encodes sentences. Each gets one more row, which has read nothing yet. Gives the first's number."""
+
+    def step(self, parents: Ids, tokens: Ids, count: int) -> Step:
+        """Replaces the rows: each new one goes on from its parent, by a token. Gives the `count` best."""
+
+
+def check_ids(model: Model, source: Ids, target: Sequence[int], others: Sequence[int] = ()) -> None:
+    """Refuses what a network has no row or position for. `others` are further tokens of the target's side."""
+    if not source:
+        raise DragomanError("A source needs at least one token.")
+    if (length := max(len(source), len(target) + 1)) > MAX_POSITIONS:
+        raise DragomanError(f"A sentence has {length:,} tokens, and a network takes {MAX_POSITIONS:,}.")
+    for ids, vocabulary in ((source, model.source), (target, model.target), (others, model.target)):
+        if ids and not 0 <= min(ids) <= max(ids) < len(vocabulary):
+            wrong = next(token for token in ids if not 0 <= token < len(vocabulary))
+            raise DragomanError(f"{model.name} has no token number {wrong}.")
 
 
 def batches_by_length(lengths: Sequence[int], most_tokens: int, most_rows: int) -> Iterator[list[int]]:
@@ -103,3 +105,13 @@ def batches_by_length(lengths: Sequence[int], most_tokens: int, most_rows: int) 
         rows = max(1, min(most_rows, most_tokens // max(1, lengths[order[start]])))
         yield order[start : start + rows]
         start += rows
+
+
+def in_first_order(batches: list[list[int]], results: Iterable[list[Result]]) -> list[Result]:
+    """The results of `batches_by_length`'s batches, in the order that the indices had."""
+    found = {
+        i: one
+        for batch, some in zip(batches, results, strict=True)
+        for i, one in zip(batch, some, strict=True)
+    }
+    return [found[index] for index in range(len(found))]

@@ -1,92 +1,136 @@
-"""The one beam search. It knows a network only by `encode`, `decode` and `logits`.
+"""The one beam search, for every engine and every family. Greedy search is a beam of one.
 
-Shapes: B sentences still being searched, K hypotheses for each, V vocabulary. Greedy is K = 1.
+Each sentence has a `Beam` of partial translations. `advance` has the decoder take one step for all the beams
+of a batch together, and then each beam keeps its best continuations. Beams are independent of each other, so
+a sentence may join a batch at any step, with a width and a request of its own.
 """
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
+from operator import itemgetter
+from random import Random
+from typing import Any, NamedTuple
 
-import torch
-from torch import Tensor
+import numpy as np
 
-from dragoman.engines.engine import Hypothesis, Ids, Search
-from dragoman.networks.network import Network, pad, select_rows
+from dragoman.engines.engine import Decoder, Step, check_ids
+from dragoman.engines.request import Hypothesis, Request, Search
+from dragoman.engines.steering import Steering, Unmet
+from dragoman.models.model import Model
+from dragoman.networks.position_tables import MAX_POSITIONS
+
+_DRAWN_FROM = 8  # The long tail of a small network is mostly nonsense.
 
 
-def beam_search(
-    network: Network,
-    sources: Sequence[Ids],
-    search: Search,
-    *,
-    start: int,
-    end: int,
-    limits: Sequence[int],
-    prefix: Sequence[int] = (),
-    beginnings: Sequence[Ids] = (),
-) -> list[list[Hypothesis]]:
-    """`limits` count the tokens that the search chooses, so neither the prefix nor a beginning."""
-    beginnings = beginnings or [[] for _ in sources]
-    device = next(network.parameters()).device
-    memory, state = network.encode(*pad(list(sources), device))
-    longest = max(len(ids) + limit for ids, limit in zip(beginnings, limits, strict=True))
-    state = network.with_room(memory, state, search.beam * len(sources), 1 + len(prefix) + longest)
-    finished: list[list[Hypothesis]] = [[] for _ in sources]
-    sentences = list(range(len(sources)))  # Which source each of the B rows is.
-    shared = min(map(len, beginnings))
-    given = torch.tensor([[start, *prefix, *ids[:shared]] for ids in beginnings], device=device)
-    if given.size(1) > 1:  # It is read, not chosen, so it costs nothing. The search starts from its end.
-        _, state, _ = network.decode(given[:, :-1], memory, state)
-    tokens = given[:, len(prefix) :]  # [B·K, length]
-    totals = torch.zeros(len(sources), 1, device=device)  # [B, K] log-probabilities
+class Path(NamedTuple):
+    """A partial translation."""
 
-    while sentences:
-        length = tokens.size(1) - 1
-        features, state, _ = network.decode(tokens[:, -1:], memory, state)
-        log_p = network.logits(features[:, 0]).log_softmax(-1).unflatten(0, totals.shape)
-        if search.barred:
-            log_p[:, :, list(search.barred)] = -torch.inf
-        if length == 0:
-            log_p[:, :, end] = -torch.inf  # A translation is never empty.
-        for row, sentence in enumerate(sentences):
-            if length < len(beginnings[sentence]):  # The longer beginnings go on, for nothing.
-                log_p[row] = 0.0
-                _allow_only(log_p[row], beginnings[sentence][length])
-            elif length == len(beginnings[sentence]) + limits[sentence]:
-                _allow_only(log_p[row], end)
+    total: float
+    """The sum of its tokens' scores."""
+    parent: int
+    """The decoder's row that it goes on from."""
+    ids: tuple[int, ...]
+    """With the request's context."""
+    trail: Any
+    """(the trail before, the last token's log-probability, its step's attention, its row there), or None."""
+    unmet: Unmet
 
-        # Twice the beam, so that a full beam goes on even if every hypothesis could end here.
-        totals, parents, choices = _best_continuations(totals[:, :, None] + log_p, 2 * search.beam)
-        ending = (choices == end) & totals.isfinite()
-        for row, rank in ending[:, : search.beam].nonzero().tolist():
-            ids, sentence = tokens[parents[row, rank], 1:].tolist(), sentences[row]
-            chosen = length - len(beginnings[sentence])
-            score = totals[row, rank].item() / (chosen + 1) ** search.length_penalty
-            finished[sentence].append(Hypothesis(ids, score, complete=chosen < limits[sentence]))
 
-        totals, ranks = totals.masked_fill(ending, -torch.inf).topk(min(search.beam, totals.size(1)))
-        parents, choices = parents.gather(1, ranks), choices.gather(1, ranks)
-        alive = totals[:, 0].isfinite().tolist()
-        going = [
-            row
-            for row, sentence in enumerate(sentences)
-            if alive[row] and len(finished[sentence]) < search.beam
+Candidate = tuple[float, int, int, float, Path]  # The total, the row, the token, its log-probability.
+
+
+class Beam:
+    def __init__(self, request: Request, search: Search, model: Model) -> None:
+        self._given = (*request.context, *request.prefix)
+        check_ids(model, request.source, self._given, request.named)
+        self.request, self.search, self._end = request, search, model.target.end
+        self.width = 1 if search.temperature else search.beam
+        # One more than the width, so that a full beam goes on even if every path could end here.
+        self.count = _DRAWN_FROM if search.temperature else self.width + 1
+        limit = request.limit or 3 * len(request.source) + 16
+        self.limit = min(len(self._given) + limit, MAX_POSITIONS - 1)
+        self._steering = Steering(request, model)
+        self._random = Random(repr((search.seed, request.source))) if search.temperature else None
+        self.paths = [Path(0.0, 0, (), None, self._steering.required)]
+        self._finished: list[tuple[int, float, Path]] = []
+
+    def advance(self, step: Step, first_row: int) -> None:
+        """Takes the best continuations of its paths, which are the step's rows from `first_row` on."""
+        candidates = [
+            (path.total + score, row, token, log_p, path)
+            for row, path in enumerate(self.paths, first_row)
+            for token, score, log_p in self._choices(path, step, row)
         ]
-        if len(going) < len(sentences):
-            rows = torch.tensor(going, dtype=torch.long, device=device)
-            memory, totals, parents, choices = select_rows((memory, totals, parents, choices), rows)
-            sentences = [sentences[row] for row in going]
-        tokens, state = select_rows((tokens, state), parents.flatten())
-        tokens = torch.cat([tokens, choices.reshape(-1, 1)], 1)
+        candidates.sort(key=itemgetter(0), reverse=True)
+        if self._random and candidates:
+            weights = [math.exp((one[0] - candidates[0][0]) / self.search.temperature) for one in candidates]
+            candidates = self._random.choices(candidates, weights)
+        self.paths = []
+        for rivals in self._steering.banks(candidates):
+            self._keep_best(rivals, step)
+        if len(self._finished) >= self.width:
+            self.paths = []
 
-    return [sorted(found, key=lambda one: -one.score)[: search.n_best] for found in finished]
+    def best(self) -> list[Hypothesis]:
+        """There is none only if the request bars every way."""
+        ranked = sorted(self._finished, key=lambda one: (one[0], -one[1]))
+        return [self._hypothesis(score, path) for _, score, path in ranked[: self.search.n_best]]
+
+    def _choices(self, path: Path, step: Step, row: int) -> Iterable[tuple[int, float, float]]:
+        """The tokens that may come next, each with its score and its log-probability."""
+        length = len(path.ids)
+        if length < len(self._given):
+            token = self._given[length]
+            return [(token, 0.0, float(step.distribution(row)[token]))]
+        if length >= self.limit:
+            log_p = float(step.distribution(row)[self._end])
+            return [(self._end, log_p, log_p)]
+        may_end = length > len(self.request.context) and not path.unmet  # A translation is never empty.
+        if self._steering.is_needed:
+            return self._steering.choices(path.ids, path.unmet, may_end, step, row, self.count)
+        log_ps = step.log_probabilities[row]
+        best = zip(step.tokens[row][: self.count], log_ps, log_ps, strict=False)
+        return best if may_end else (one for one in best if one[0] != self._end)
+
+    def _keep_best(self, candidates: list[Candidate], step: Step) -> None:
+        room = self.width
+        for rank, (total, row, token, log_p, before) in enumerate(candidates):
+            if not room or not total > -math.inf:
+                break
+            trail = (before.trail, log_p, step.attention, row)
+            if token != self._end or len(before.ids) < len(self._given):
+                ids = (*before.ids, token)
+                unmet = before.unmet and self._steering.still_unmet(before.unmet, ids)
+                self.paths.append(Path(total, row, ids, trail, unmet))
+                room -= 1
+            elif rank < self.width:
+                score = self.search.score(total, len(before.ids) - len(self._given) + 1)
+                self._finished.append((len(before.unmet), score, before._replace(trail=trail)))
+
+    def _hypothesis(self, score: float, path: Path) -> Hypothesis:
+        ids, steps, trail = list(path.ids[len(self.request.context) :]), [], path.trail
+        for _ in range(len(ids) + 1):
+            steps.append(trail)
+            trail = trail[0]
+        steps.reverse()
+        attention, columns = None, len(self.request.source)
+        if path.trail[2] is not None:
+            attention = np.array([matrix[row, :columns] for _, _, matrix, row in steps])
+        log_probabilities = np.array([one[1] for one in steps], np.float32)
+        return Hypothesis(ids, score, log_probabilities, len(path.ids) < self.limit, attention)
 
 
-def _best_continuations(totals: Tensor, count: int) -> tuple[Tensor, Tensor, Tensor]:
-    """Of [B, K, V] candidates, the best: their totals, the rows that they continue, and their tokens."""
-    sentences, beam, vocabulary = totals.shape
-    best, places = totals.flatten(1).topk(min(count, beam * vocabulary))
-    first_rows = beam * torch.arange(sentences, device=totals.device)[:, None]
-    return best, first_rows + places // vocabulary, places % vocabulary
-
-
-def _allow_only(log_p: Tensor, token: int) -> None:
-    log_p[:, :token] = log_p[:, token + 1 :] = -torch.inf
+def advance(decoder: Decoder, beams: Sequence[Beam], joining: Sequence[Beam] = ()) -> None:
+    """One step for the beams that go on, and for those that are `joining`. One with no paths is finished."""
+    if joining:
+        first = decoder.add([beam.request for beam in joining])
+        for row, beam in enumerate(joining, first):
+            beam.paths = [path._replace(parent=row) for path in beam.paths]
+    beams = [*beams, *joining]
+    parents = [path.parent for beam in beams for path in beam.paths]
+    tokens = [path.ids[-1] if path.ids else decoder.start for beam in beams for path in beam.paths]
+    step, row = decoder.step(parents, tokens, max(beam.count for beam in beams)), 0
+    for beam in beams:
+        rows = len(beam.paths)
+        beam.advance(step, row)
+        row += rows

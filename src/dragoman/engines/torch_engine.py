@@ -1,7 +1,7 @@
-"""The engine that runs every family, and can show all of a network's attention."""
+"""The engine that runs every family, in 32-bit floats, on a CPU or a GPU."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
@@ -9,24 +9,17 @@ import torch
 from torch import Tensor
 
 from dragoman.engines.devices import BatchSize, device_among, is_out_of_memory, too_little_memory
-from dragoman.engines.engine import Hypothesis, Ids, Search, batches_by_length, length_limit
-from dragoman.engines.search import beam_search
+from dragoman.engines.engine import Forced, Inspection, batches_by_length, check_ids, in_first_order
+from dragoman.engines.request import Hypothesis, Ids, Request, Search
+from dragoman.engines.search import Beam, advance
+from dragoman.engines.torch_decoder import TorchDecoder, aligning
 from dragoman.machine import after_fork
 from dragoman.models.model import Model
 from dragoman.networks.build import restore_network
 from dragoman.networks.network import Attention, Network, pad
 
 Result = TypeVar("Result")
-
-
-@dataclass(frozen=True)
-class Inspection:
-    """All that a network did on one pair. Decoder row t is the step that produced target token t."""
-
-    attention: dict[str, np.ndarray]
-    """Those of "encoder" [L, H, S, S], "decoder" [L, H, T, T] and "cross" [L, H, T, S] that exist."""
-    log_probabilities: np.ndarray
-    """[T, V]"""
+_SEARCHED_ROWS, _FORCED_ROWS, _INSPECTED_ROWS = 256, 64, 32
 
 
 @dataclass
@@ -52,6 +45,7 @@ after_fork(_THREAD_POOL.abandon)
 
 class TorchEngine:
     name = "torch"
+    busy_rows: int | None = None
 
     def __init__(self, model: Model, threads: int, device: str | None = None) -> None:
         _THREAD_POOL.use(threads)
@@ -63,105 +57,83 @@ class TorchEngine:
         except RuntimeError as error:
             raise too_little_memory(model.name) if is_out_of_memory(error) else error from None
 
-    def search(
-        self,
-        sources: Sequence[Ids],
-        search: Search,
-        attention: bool = False,
-        prefix: Sequence[int] = (),
-        beginnings: Sequence[Ids] = (),
-    ) -> list[list[Hypothesis]]:
-        def run(batch: list[Ids], begun: list[Ids]) -> list[list[Hypothesis]]:
-            limits = list(map(length_limit, batch))
-            start, end = self.frame.start, self.frame.end
-            return beam_search(
-                self.network,
-                batch,
-                search,
-                start=start,
-                end=end,
-                limits=limits,
-                prefix=prefix,
-                beginnings=begun,
+    def search(self, requests: Sequence[Request], search: Search) -> list[list[Hypothesis]]:
+        def run(batch: list[int]) -> list[list[Hypothesis]]:
+            beams = [Beam(requests[index], search, self.model) for index in batch]
+            room = sum(beam.width for beam in beams), 1 + max(beam.limit for beam in beams)
+            may_widen = any(beam.request.required for beam in beams)
+            decoder = TorchDecoder(
+                self.network, self.frame.start, self.model.heads, None if may_widen else room
             )
+            advance(decoder, [], beams)
+            while going := [beam for beam in beams if beam.paths]:
+                advance(decoder, going)
+            return [beam.best() for beam in beams]
 
-        found = self._in_batches(run, sources, beginnings or [[]] * len(sources), max(1, 256 // search.beam))
-        if not attention or self.model.heads is None:
-            return found
-        pairs = [(source, one.ids) for source, best in zip(sources, found, strict=True) for one in best]
-        matrices = iter(self.attend([source for source, _ in pairs], [[*prefix, *ids] for _, ids in pairs]))
-        return [[replace(one, attention=next(matrices)[len(prefix) :]) for one in best] for best in found]
+        lengths = [len(one.source) for one in requests]
+        return self._in_batches(run, lengths, max(1, _SEARCHED_ROWS // search.beam))
 
-    def score(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
-        def run(batch: list[Ids], given: list[Ids]) -> list[np.ndarray]:
-            features, _ = self._force(batch, given)
-            outputs = [self.frame.decoder_outputs(ids) for ids in given]
-            return [
-                self.network.logits(row[: len(ids)]).log_softmax(-1)[range(len(ids)), ids].cpu().numpy()
-                for row, ids in zip(features, outputs, strict=True)
-            ]
+    def force(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[Forced]:
+        heads = self.model.heads
 
-        return self._in_batches(run, sources, targets)
+        def read(features: Tensor, attention: Attention, target: Ids) -> Forced:
+            outputs = self.frame.decoder_outputs(target)
+            log_p = self.network.logits(features).log_softmax(-1)[range(len(outputs)), outputs]
+            return Forced(log_p.cpu().numpy(), aligning(attention, heads)[0].cpu().numpy() if heads else None)
+
+        return self._forced(read, sources, targets, bool(heads))
 
     def predict(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
-        def run(batch: list[Ids], given: list[Ids]) -> list[np.ndarray]:
-            features, _ = self._force(batch, given)
-            last = features[range(len(given)), list(map(len, given))]
-            return list(self.network.logits(last).log_softmax(-1).cpu().numpy())
+        def read(features: Tensor, _: Attention, __: Ids) -> np.ndarray:
+            return self.network.logits(features[-1]).log_softmax(-1).cpu().numpy()
 
-        return self._in_batches(run, sources, targets)
+        return self._forced(read, sources, targets, attention=False)
 
-    def attend(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
-        heads = self.model.required_heads()
-        return self.cross_attention(
-            sources, targets, lambda every: every[heads.layer, list(heads.heads)].mean(0)
-        )
+    def inspect(
+        self, sources: Sequence[Ids], targets: Sequence[Ids], predicts: bool = False
+    ) -> Iterator[Inspection]:
+        def read(features: Tensor, attention: Attention, _: Ids) -> Inspection:
+            log_p = self.network.logits(features).log_softmax(-1).cpu().numpy() if predicts else None
+            return Inspection({kind: found[0].cpu().numpy() for kind, found in attention.items()}, log_p)
 
-    def cross_attention(
-        self, sources: Sequence[Ids], targets: Sequence[Ids], keep: Callable[[np.ndarray], Result]
+        for start in range(0, len(sources), _INSPECTED_ROWS):
+            some = slice(start, start + _INSPECTED_ROWS)
+            yield from self._forced(read, sources[some], targets[some], attention=True)
+
+    def _forced(
+        self,
+        read: Callable[[Tensor, Attention, Ids], Result],
+        sources: Sequence[Ids],
+        targets: Sequence[Ids],
+        attention: bool,
     ) -> list[Result]:
-        """For each pair, what `keep` makes of the attention of every layer and head, [L, H, T, S]."""
+        """Leads the decoder through each target. `read` gets its features and attention, without padding."""
 
-        def run(batch: list[Ids], given: list[Ids]) -> list[Result]:
-            cross = self._force(batch, given, attention=True)[1]["cross"].cpu().numpy()
-            rows = zip(cross, batch, given, strict=True)
-            return [keep(row[:, :, : len(target) + 1, : len(source)]) for row, source, target in rows]
+        def run(batch: list[int]) -> list[Result]:
+            memory, state = self.network.encode(*pad([sources[i] for i in batch], self.device), attention)
+            inputs, _ = pad([self.frame.decoder_inputs(targets[i]) for i in batch], self.device)
+            features, _, found = self.network.decode(inputs, memory, state, attention)
+            results = []
+            for row, index in enumerate(batch):
+                s, t = len(sources[index]), len(targets[index]) + 1
+                sizes = {"encoder": (s, s), "decoder": (t, t), "cross": (t, s)}
+                own = {k: every[row, None, ..., : sizes[k][0], : sizes[k][1]] for k, every in found.items()}
+                results.append(read(features[row, :t], own, targets[index]))
+            return results
 
-        return self._in_batches(run, sources, targets)
-
-    @torch.inference_mode()
-    def inspect(self, source: Ids, target: Ids) -> Inspection:
-        features, attention = self._force([source], [target], attention=True)
-        log_probabilities = self.network.logits(features[0]).log_softmax(-1).cpu().numpy()
-        return Inspection(
-            {kind: found[0].cpu().numpy() for kind, found in attention.items()}, log_probabilities
-        )
-
-    def _force(
-        self, sources: list[Ids], targets: list[Ids], attention: bool = False
-    ) -> tuple[Tensor, Attention]:
-        """Lead the decoder through given targets."""
-        memory, state = self.network.encode(*pad(sources, self.device), attention)
-        inputs, _ = pad([self.frame.decoder_inputs(ids) for ids in targets], self.device)
-        features, _, found = self.network.decode(inputs, memory, state, attention)
-        return features, found
+        for source, target in zip(sources, targets, strict=True):
+            check_ids(self.model, source, target)
+        return self._in_batches(run, list(map(max, map(len, sources), map(len, targets))), _FORCED_ROWS)
 
     @torch.inference_mode()
     def _in_batches(
-        self,
-        run: Callable[[list[Ids], list[Ids]], list[Result]],
-        sources: Sequence[Ids],
-        targets: Sequence[Ids],
-        most_rows: int = 64,
+        self, run: Callable[[list[int]], list[Result]], lengths: list[int], most_rows: int
     ) -> list[Result]:
-        lengths = [max(len(source), len(target)) for source, target in zip(sources, targets, strict=True)]
-
         def run_all() -> list[Result]:
-            results: dict[int, Result] = {}
-            for batch in batches_by_length(lengths, self._size.of(32 * most_rows), self._size.of(most_rows)):
-                found = run([sources[i] for i in batch], [targets[i] for i in batch])
-                results.update(zip(batch, found, strict=True))
-            return [results[index] for index in range(len(sources))]
+            batches = list(
+                batches_by_length(lengths, self._size.of(32 * most_rows), self._size.of(most_rows))
+            )
+            return in_first_order(batches, map(run, batches))
 
         return self._size.fitted(run_all)
 

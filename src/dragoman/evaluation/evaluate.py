@@ -8,7 +8,7 @@ from pathlib import Path
 from dragoman.corpus.pairs import one_line
 from dragoman.corpus.reader import Corpus, open_corpus
 from dragoman.engines.choice import open_engine
-from dragoman.engines.engine import Search
+from dragoman.engines.request import Search
 from dragoman.errors import Advice, DragomanError
 from dragoman.evaluation.results import Evaluation, EvaluationSet, ScoredModel
 from dragoman.evaluation.saving import check_saving_folder, save_translations

@@ -11,7 +11,8 @@ import numpy as np
 from dragoman.alignment.aligner import Aligner
 from dragoman.alignment.words import Side
 from dragoman.engines.directed import DirectedEngine
-from dragoman.engines.engine import Engine, Ids, Search
+from dragoman.engines.engine import Engine
+from dragoman.engines.request import Ids, Request, Search
 from dragoman.errors import Advice, DragomanError
 from dragoman.explain.alignment_view import AlignmentView
 from dragoman.explain.inspection import Interior, look_inside, significant
@@ -42,7 +43,7 @@ class Explanation:
     ) -> None:
         self.source, self.translation, self.notes = view.source.text, view.target.text, tuple(notes)
         self._model, self._engine, self._view, self._given = model, engine, view, given
-        self._interior = cache(interior)  # A figure does not need it, and PyTorch is slow to start.
+        self._interior = cache(interior)  # A figure does not need it.
 
     def save(self, path: StrPath) -> None:
         """Write the explorer (.html), a figure (.svg, .png, .pdf) or the data (.json)."""
@@ -74,7 +75,7 @@ class Explanation:
         return {
             "format_version": FORMAT_VERSION,
             "model": self._model,
-            "engine": "torch" if interior.choices else self._engine,
+            "engine": self._engine,
             "target_given": self._given,
             "notes": [*self.notes, *interior.notes],
             "source": view.source.to_json(),
@@ -136,15 +137,17 @@ def explain(
     target_ids = model.target.ids(target_pieces)
 
     words, links = _word_alignment(Aligner(model, direction, engine), text, target)
+    [forced] = directed.force([source_ids], [target_ids])
+    assert forced.attention is not None
     lead = model.source.pieces_of(frame.lead)
     view = AlignmentView(
         TokenizedText(Side.of(text, source_pieces), direction.source, source_pieces, lead),
         TokenizedText(Side.of(target, target_pieces), direction.target, target_pieces),
         heads,
-        frame.own_attention(directed.attend([source_ids], [target_ids])[0], heads.step),
+        frame.own_attention(forced.attention, heads.step),
         words,
         links,
-        np.exp(directed.score([source_ids], [target_ids])[0].astype(float)),
+        np.exp(forced.log_probabilities.astype(float)),
     )
     interior = partial(look_inside, model, directed, source_ids, target_ids)
     return Explanation(model.name, engine.name, view, given, list(dict.fromkeys(notes)), interior)
@@ -172,7 +175,7 @@ def _too_long(name: str, count: int, unit: str, most: int) -> DragomanError:
 
 def _translated(model: Model, engine: DirectedEngine, source: Ids) -> tuple[str, list[str], bool]:
     """The best translation, the pieces that the search really chose, and whether it came to an end."""
-    best = engine.search([source], Search.checked(model=model))[0][0]
+    best = engine.search([Request(source)], Search.checked(model=model))[0][0]
     ids = best.ids[:MAX_TOKENS]
     if not (text := model.target.decode(ids)):
         raise DragomanError(

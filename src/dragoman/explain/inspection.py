@@ -1,34 +1,20 @@
-"""Every head of a network, and the tokens that it weighed at each step. This takes PyTorch."""
+"""Every head of a network, and the tokens that it weighed at each step."""
 
 import base64
-import threading
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
-from weakref import WeakKeyDictionary
+from typing import Any
 
 import numpy as np
 
-from dragoman import machine
 from dragoman.engines.directed import DirectedEngine
-from dragoman.engines.engine import Engine, Ids
+from dragoman.engines.request import Ids
 from dragoman.models.frame import Frame
 from dragoman.models.model import Model
 from dragoman.networks.config import TransformerConfig
 
-if TYPE_CHECKING:
-    from dragoman.engines.torch_engine import TorchEngine
-
 ALTERNATIVES = 5  # With the chosen token, what the page's card has room for.
 MOST_WEIGHTS = 30_000_000  # Over all heads; a page of 40 MB.
-_WITHOUT_TORCH = (
-    "This is the alignment alone. The train extra adds every layer and head of encoder, decoder and cross "
-    'attention, and the alternatives to each token. In the Dragoman folder, run: pip install ".[train]"'
-)
 _TOO_LARGE = "This is the alignment alone: the text is too long to show every head. Explain a shorter one."
-
-# The PyTorch engine that stands beside each CTranslate2 engine, which cannot show its inner layers.
-_twins: "WeakKeyDictionary[Engine, TorchEngine]" = WeakKeyDictionary()
-_twins_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -42,12 +28,11 @@ class Interior:
 
 
 def look_inside(model: Model, directed: DirectedEngine, source: Ids, target: Ids) -> Interior:
-    if not machine.has_torch():
-        return Interior(notes=(_WITHOUT_TORCH,))
     if _weight_count(model, len(source), len(target) + 1) > MOST_WEIGHTS:
         return Interior(notes=(_TOO_LARGE,))
     frame = directed.frame
-    found = _torch_twin(model, directed.engine).inspect(source, frame.target(target))
+    [found] = directed.engine.inspect([source], [frame.target(target)], predicts=True)
+    assert found.log_probabilities is not None
     steps = zip(frame.own_steps(found.log_probabilities), frame.decoder_outputs(target), strict=True)
     return Interior(
         {kind: _packed(_without_forced(kind, weights, frame)) for kind, weights in found.attention.items()},
@@ -64,18 +49,6 @@ def _without_forced(kind: str, weights: np.ndarray, frame: Frame) -> np.ndarray:
         return rows
     start, rest = np.split(rows, [1 + len(frame.forced)], axis=-1)
     return np.concatenate([start.sum(-1, keepdims=True), rest], axis=-1)
-
-
-def _torch_twin(model: Model, engine: Engine) -> "TorchEngine":
-    """The same model on PyTorch. It is loaded once, and goes when `engine` goes."""
-    with _twins_lock:
-        from dragoman.engines.torch_engine import TorchEngine
-
-        if isinstance(engine, TorchEngine):
-            return engine
-        if engine not in _twins:
-            _twins[engine] = TorchEngine(model, getattr(engine, "replicas", 1), "cpu")  # For one sentence.
-        return _twins[engine]
 
 
 def _weight_count(model: Model, source: int, target: int) -> int:

@@ -31,7 +31,7 @@ def heat_map(view: AlignmentView, engine: str, width: int) -> Iterator[Text]:
         yield from _rows(view, columns, cell)
     yield Text()
     yield Text(f"Attention from 0 {_SHADES} to {view.peak:.2f}.", "dim")
-    yield Text(f"% is the word's probability, by {engine}.", "dim")
+    yield Text(f"% is the word's probability, by the {engine} engine.", "dim")
 
 
 def _stairs(view: AlignmentView, columns: list[int], cell: int) -> Iterator[Text]:

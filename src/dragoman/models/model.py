@@ -26,9 +26,9 @@ class Model:
     source: Vocabulary
     target: Vocabulary
     read_weights: Callable[[], Weights]
-    """Called late: a model that is already converted for CTranslate2 never needs them."""
+    """Called late: a model that is already packed for the native engine never needs them."""
     files: tuple[Path, ...] = ()
-    """The files that the weights and the config come from; a change to one outdates a conversion."""
+    """The files that the weights and the config come from; a change to one outdates what was packed."""
     chosen_heads: AlignmentHeads | None = None
     heads_file: Path | None = None
     """Where a new choice of heads is stored."""
@@ -136,6 +136,27 @@ class Model:
         return DragomanError(
             f"{self.name} must be told both languages.", Advice("Give {}.", Advice.joined(" and ", missing))
         )
+
+
+class CheckedWeights:
+    """Hands out each of a model's weights once, and lets go of it. Engines trust the shapes that they get."""
+
+    def __init__(self, model: Model) -> None:
+        self._model, self._left = model, dict(model.read_weights())
+
+    def take(self, name: str, *shape: int) -> np.ndarray:
+        if name not in self._left or self._left[name].shape != shape:
+            raise self.misfit()
+        if not np.isfinite(self._left[name]).all():
+            raise self._model.damaged("its weights hold numbers that are not finite")
+        return self._left.pop(name)
+
+    def check_all_taken(self) -> None:
+        if self._left:
+            raise self.misfit()
+
+    def misfit(self) -> DragomanError:
+        return self._model.damaged("its weights do not fit its config")
 
 
 def damaged(name: str, cause: object) -> DragomanError:

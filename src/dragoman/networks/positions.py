@@ -1,12 +1,10 @@
 """Two ways to tell a Transformer the order of its tokens: in the embeddings, or in the scores."""
 
-import math
-
 import torch
 from torch import Tensor, nn
 
 from dragoman.networks.config import TransformerConfig
-from dragoman.networks.sinusoids import sinusoids
+from dragoman.networks.position_tables import MAX_POSITIONS, relative_buckets, sinusoids
 
 
 class SinusoidalPositions(nn.Module):
@@ -25,29 +23,22 @@ class SinusoidalPositions(nn.Module):
 class RelativePositions(nn.Module):
     """Adds to each score a learnt number for the distance from query to key (T5; Raffel et al. 2020)."""
 
+    buckets: Tensor
+
     def __init__(self, config: TransformerConfig, two_sided: bool) -> None:
         super().__init__()
         self.table = nn.Parameter(torch.zeros(config.relative_buckets, config.heads))
-        self.max_distance = config.relative_max_distance
-        self.two_sided = two_sided
+        self.max_distance, self.two_sided = config.relative_max_distance, two_sided
+        buckets = relative_buckets(config.relative_buckets, self.max_distance, two_sided)
+        self.register_buffer("buckets", torch.tensor(buckets, device="cpu"), persistent=False)
 
     def forward(self, x: Tensor, bias: Tensor, past: int) -> tuple[Tensor, Tensor]:
         keys = torch.arange(past + x.size(1), device=x.device)
-        return x, bias + self.table[self.buckets(keys[past:, None] - keys)].permute(2, 0, 1)
+        return x, bias + self.table[self.bucket_of(keys[past:, None] - keys)].permute(2, 0, 1)
 
-    def buckets(self, behind: Tensor) -> Tensor:
+    def bucket_of(self, behind: Tensor) -> Tensor:
         """The row of the table for keys that lie so far behind their queries."""
-        if not self.two_sided:
-            return self._bucket(behind.clamp(min=0), len(self.table))
-        half = len(self.table) // 2
-        return self._bucket(behind.abs(), half) + half * (behind < 0)
-
-    def _bucket(self, distance: Tensor, count: int) -> Tensor:
-        """Near distances have a bucket each; far ones share buckets that widen logarithmically."""
-        near = count // 2
-        depth = torch.log(distance.clamp(min=1) / near) / math.log(self.max_distance / near)
-        far = near + (depth * (count - near)).long()
-        return torch.where(distance < near, distance, far.clamp(max=count - 1))
+        return self.buckets[MAX_POSITIONS + behind.clamp(-MAX_POSITIONS, MAX_POSITIONS - 1)]
 
 
 def make_positions(config: TransformerConfig, two_sided: bool) -> nn.Module:

@@ -165,9 +165,8 @@ class Finisher:
         return [line for way, one in placed for line in ((way.source, one.source), (way.target, one.target))]
 
     def _trial(self, model: Model) -> Trial:
-        # CTranslate2 may lack libraries for a GPU that PyTorch can use, and `auto` then takes the CPU.
-        device = "cpu" if self.device == "cpu" else "auto"
-        engine, scores, unrelated = open_engine(model, threads=self.request.threads, device=device), {}, {}
+        engine = open_engine(model, threads=self.request.threads, device=self.device)
+        scores, unrelated = {}, {}
         translations: dict[Example, str] = {}
         for number, direction in enumerate(self.request.directions):
             if examples := [one for one in self.examples if one.section == number]:

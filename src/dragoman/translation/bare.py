@@ -1,7 +1,7 @@
 """One sentence in, the model's own hypotheses out, with nothing checked or repaired."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +10,8 @@ from dragoman.alignment.extraction import extract
 from dragoman.alignment.links import Link, Span
 from dragoman.alignment.words import Side, word_attention
 from dragoman.engines.directed import DirectedEngine
-from dragoman.engines.engine import Engine, Hypothesis, Ids, Search
+from dragoman.engines.engine import Engine
+from dragoman.engines.request import Hypothesis, Ids, Phrase, Request, Search
 from dragoman.models.config import Direction
 from dragoman.models.lexicon import Dictionary
 from dragoman.models.model import Model
@@ -43,31 +44,27 @@ class BareTranslator:
         self,
         sentences: Sequence[str],
         search: Search,
-        attention: bool = False,
         beginnings: Sequence[Ids] = (),
+        barred: Sequence[Phrase] = (),
     ) -> list[list[Draft]]:
         """`beginnings` has, for each sentence, the target tokens that its drafts must start with."""
-        found = self._directed.search(
-            [self.source_ids(sentence) for sentence in sentences], search, attention, beginnings
-        )
+        requests = [
+            Request(self.source_ids(sentence), prefix=prefix, barred=barred)
+            for sentence, prefix in zip(sentences, beginnings or [[]] * len(sentences), strict=True)
+        ]
         return [
             [Draft(sentence, self.model.target.decode(one.ids), one) for one in best]
-            for sentence, best in zip(sentences, found, strict=True)
+            for sentence, best in zip(sentences, self._directed.search(requests, search), strict=True)
         ]
 
-    def attended(self, drafts: Sequence[Draft]) -> list[Draft]:
-        """The drafts with their attention, if the model has any and they were made without."""
-        bare = [draft for draft in drafts if draft.hypothesis.attention is None]
-        if not bare or self.model.heads is None:
-            return list(drafts)
-        sources = [self.source_ids(draft.source) for draft in bare]
-        found = iter(self._directed.attend(sources, [draft.hypothesis.ids for draft in bare]))
-        return [
-            replace(draft, hypothesis=replace(draft.hypothesis, attention=next(found)))
-            if draft.hypothesis.attention is None
-            else draft
-            for draft in drafts
-        ]
+    def as_drafts(self, pairs: Sequence[tuple[str, str]], search: Search) -> list[Draft]:
+        """Each (source, target) pair, as if `search` had found that target."""
+        sources, targets = self._framed([(source, self.model.target.encode(text)) for source, text in pairs])
+        drafts = []
+        for pair, ids, one in zip(pairs, targets, self._directed.force(sources, targets), strict=True):
+            score = search.score(float(one.log_probabilities.sum()), len(ids) + 1)
+            drafts.append(Draft(*pair, Hypothesis(ids, score, one.log_probabilities, True, one.attention)))
+        return drafts
 
     def likelihoods(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """The mean log-probability of a token of each (source, target) pair."""
@@ -88,23 +85,19 @@ class BareTranslator:
             for side, row in zip(sides, scores, strict=True)
         ]
 
-    def token_scores(self, drafts: Sequence[Draft]) -> list[list[float]]:
-        """The log-probability of each token of each draft."""
-        return [row.tolist() for row in self.scores([(one.source, one.hypothesis.ids) for one in drafts])]
-
     def scores(self, pairs: Sequence[tuple[str, Sequence[int]]]) -> list[np.ndarray]:
         """For each source and the tokens of a target, the log-probability of each token and of the end."""
-        return self._directed.score(*self._framed(pairs)) if pairs else []
+        return [one.log_probabilities for one in self._directed.force(*self._framed(pairs))]
 
     def next_tokens(self, pairs: Sequence[tuple[str, Sequence[int]]]) -> list[np.ndarray]:
         """For each source and the first tokens of a target, every token's log-probability as the next."""
-        return self._directed.predict(*self._framed(pairs)) if pairs else []
+        return self._directed.predict(*self._framed(pairs))
 
     def _framed(self, pairs: Sequence[tuple[str, Sequence[int]]]) -> tuple[list[Ids], list[Ids]]:
         return [self.source_ids(source) for source, _ in pairs], [list(ids) for _, ids in pairs]
 
     def links(self, draft: Draft) -> list[Link]:
-        """The word links of a draft that was made with attention; none if the model has none."""
+        """A draft's word links; none if the model has no attention."""
         if (read := self.word_attention(draft)) is None:
             return []
         source, target, attention = read

@@ -7,8 +7,10 @@ All but the first leave cores idle. So the sentences go in parts, and one part's
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
+from threading import Event
 from typing import TypeVar
 
+from dragoman.engines.engine import abandoned
 from dragoman.translation.sentence import Sentence
 
 Result = TypeVar("Result")
@@ -23,10 +25,12 @@ def overlapped(
     distinct = sorted(dict.fromkeys(sentences), key=lambda sentence: -len(sentence.text))
     if len(distinct) <= part_size:
         return work(sentences)
-    pool = ThreadPoolExecutor(_PARTS_AT_ONCE, "part")
+    is_over = Event()
+    pool = ThreadPoolExecutor(_PARTS_AT_ONCE, "part", abandoned.set, (is_over,))
     try:
         parts = pool.map(work, (distinct[at : at + part_size] for at in range(0, len(distinct), part_size)))
         results = dict(zip(distinct, chain.from_iterable(parts), strict=True))
     finally:
+        is_over.set()
         pool.shutdown(wait=False, cancel_futures=True)
     return [results[sentence] for sentence in sentences]

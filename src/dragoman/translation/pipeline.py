@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dragoman.alignment.aligner import Aligner
 from dragoman.alignment.links import Link, Span
-from dragoman.engines.engine import Search
+from dragoman.engines.request import Search
 from dragoman.errors import Advice, DragomanError
 from dragoman.models.config import Direction
 from dragoman.text.rewriting import moved
@@ -108,7 +108,7 @@ class Pipeline:
 
     def renderings(self, sentences: list[Sentence], align: bool) -> list[list[Rendering]]:
         """The best translations of each sentence."""
-        work, busy = self._guards[align].translate, getattr(self._bare.engine, "busy_rows", None)
+        work, busy = self._guards[align].translate, self._bare.engine.busy_rows
         return overlapped(work, sentences, 2 * busy) if busy else work(sentences)
 
     def given_links(self, pairs: list[tuple[Sentence, str]]) -> list[Sequence[Link]]:

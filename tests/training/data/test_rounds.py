@@ -1,18 +1,11 @@
-from dataclasses import replace
-
 import numpy as np
-import pytest
-import torch
 
-from dragoman.engines.choice import open_engine
-from dragoman.engines.engine import Search
 from dragoman.training.data.batches import Batches
 from dragoman.training.data.mixture import Section
 from dragoman.training.data.store import SOURCE, TARGET, TokenStore
 from dragoman.training.recipe.settings import TrainingSettings
 from dragoman.training.recipe.staging import Supply, staging
 from dragoman.training.stages.rounds import RoundPlanner, drawn_rows
-from dragoman.training.stages.sampling import _drawn, sample
 from dragoman.training.stages.subword_dropout import SubwordDropout
 from tests.tiny import PAIRS, tiny_model, tiny_vocabulary
 
@@ -64,23 +57,3 @@ def test_more_time_starts_back_translation_sooner_and_gives_it_more():
     assert middle.unpaired_share < long.unpaired_share
     assert staging(8_000_000, supply._replace(unpaired=5000)).unpaired_share < 0.05
     assert staging(8_000_000, supply._replace(unpaired=0)).last_stage == 0
-
-
-@pytest.mark.parametrize("arch", ["transformer", "bahdanau", "seq2seq"])
-def test_sampling_at_no_temperature_is_the_greedy_search(arch):
-    model = tiny_model(arch, output_bias=True)
-    engine, frame = open_engine(model, "torch", 1), model.frame()
-    sentences = [model.source.encode(source) for source, _ in PAIRS]
-    free = sample(engine.network, sentences, frame, 0, torch.Generator())
-    assert None in free  # Random weights seldom choose to end.
-    [[first]] = engine.search([frame.source(sentences[0])], Search(beam=1))
-    frame = engine.frame = replace(frame, end=next(token for token in first.ids if token != first.ids[0]))
-    greedy = [best[0] for best in engine.search(list(map(frame.source, sentences)), Search(beam=1))]
-    drawn = sample(engine.network, sentences, frame, 0, torch.Generator())
-    assert any(drawn) and all(ids == one.ids for ids, one in zip(drawn, greedy, strict=True) if ids)
-
-
-def test_tokens_are_drawn_as_the_tempered_softmax_says():
-    logits = torch.tensor([2.0, 1, 0, -1])
-    drawn = _drawn(logits.expand(20_000, -1), 0.7, torch.Generator().manual_seed(0))
-    assert drawn.flatten().bincount() / 20_000 == pytest.approx((logits / 0.7).softmax(0), abs=0.01)

@@ -56,8 +56,7 @@ def test_few_words_are_marked_even_if_all_are_unlikely():
 
 def test_plain_translation_does_not_lead_the_model_through_its_output(monkeypatch):
     translator = scripted()
-    monkeypatch.setattr(translator.scripted_engine, "score", None)
-    monkeypatch.setattr(translator.scripted_engine, "attend", None)
+    monkeypatch.setattr(translator.scripted_engine, "force", lambda sources, _: [1 / 0 for _ in sources])
     assert translator.translate(LONG) == word_for_word(LONG)
 
 

@@ -178,7 +178,7 @@ def test_alternatives_are_checked_and_restored():
 
 
 @pytest.mark.parametrize(
-    ("arch", "engine"), [("transformer", "ctranslate2"), ("bahdanau", "torch"), ("seq2seq", "torch")]
+    ("arch", "engine"), [("transformer", "native"), ("bahdanau", "torch"), ("seq2seq", "torch")]
 )
 def test_even_a_random_network_loses_no_placeable(arch, engine, tmp_path):
     from dragoman import Translator

@@ -64,7 +64,7 @@ def test_title_case_is_read_in_its_usual_case_but_for_names():
 def test_an_acronym_changes_only_if_the_model_is_sure(log_chance, chosen):
     beam = ["Le OMC est ici.", "Le WTO est ici."]
     translator = scripted(lambda text: beam)
-    translator.scripted_engine.score = lambda _, targets: [np.full(len(ids), log_chance) for ids in targets]
+    translator.scripted_engine._scores = lambda ids: np.full(len(ids) + 1, log_chance)
     assert translator.translate("The WTO is here.") == beam[chosen]
 
 

@@ -17,10 +17,6 @@ class AveragedNetwork:
         self._learning = network
         self.network = deepcopy(network).requires_grad_(False).eval()
 
-    def copy(self, dtype: torch.dtype) -> Network:
-        """Cast once, where autocast would cast every weight again for every token."""
-        return deepcopy(self.network).to(dtype)
-
     @torch.no_grad()
     def follow(self, steps_done: int) -> None:
         share = min(1, 1 / (_RECENT_SHARE * steps_done))

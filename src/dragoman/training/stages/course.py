@@ -86,7 +86,7 @@ class Course:
         if self.unpaired and state.averaged and round.stage == "back-translation":
             rows = drawn_rows(self.unpaired, round)
             translator = BackTranslator(
-                state.averaged.copy(state.learner.dtype),
+                state.averaged.network,
                 state.learner,
                 self.unpaired,
                 self._settings.temperature,

@@ -65,7 +65,7 @@ def neighbour_vectors(text: np.ndarray, size: int, width: int) -> Tensor:
 def _look_nearby(positions: RelativePositions) -> None:
     """Each head prefers a neighbour of its own, and the later heads more loosely."""
     behind = torch.arange(positions.max_distance, -positions.max_distance * positions.two_sided - 1, -1)
-    buckets = positions.buckets(behind)
+    buckets = positions.bucket_of(behind)
     for head in range(positions.table.size(1)):
         if positions.two_sided:
             favourite, slope = (head // 2 + 1) * (-1) ** head, 0.5 ** (head // 2)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dragoman.engines.engine import Ids
+from dragoman.engines.request import Ids
 from dragoman.text.subwords import Vocabulary, normalize
 from dragoman.translation.bare import BareTranslator
 

@@ -9,7 +9,7 @@ from dragoman.translation.confidence.rating import rate
 
 
 class Reviewer(Aligner):
-    """An aligner whose results also have a confidence, doubts and omissions, for one more pass."""
+    """An aligner whose results also have a confidence, doubts and omissions."""
 
     def alignments(self, forward: list[Reading], backward: list[Reading] | None) -> list[Alignment]:
         found = zip(super().alignments(forward, backward), forward, self.evidence(forward), strict=True)
@@ -17,13 +17,10 @@ class Reviewer(Aligner):
 
     def evidence(self, readings: list[Reading]) -> list[Evidence | None]:
         """None for a pair that the model could not read."""
-        model, read = self.model, [one for one in readings if one.attention is not None]
-        sources = [self.frame.source(model.source.encode(one.source.text)) for one in read]
-        scores = iter(self.engine.score(sources, [model.target.encode(one.target.text) for one in read]))
         return [
             None
-            if one.attention is None
-            else Evidence.of(one.source.text, one.target, next(scores), model, self.direction)
+            if one.log_probabilities is None
+            else Evidence.of(one.source.text, one.target, one.log_probabilities, self.model, self.direction)
             for one in readings
         ]
 

@@ -33,7 +33,6 @@ def with_fitting_forms(natural: Sequence[Candidate], bare: BareTranslator) -> li
         sentence, open_slots = candidate.view.sentence, _open_slots(candidate)
         placeables = list(sentence.placeables)
         if open_slots:
-            (candidate.draft,) = bare.attended([candidate.draft])
             places = place_lost(candidate, candidate.source_links(bare.links(candidate.draft)))[0]
             for slot in open_slots:
                 form = _best_form(candidate, slot, places[slot], bare)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from dragoman.engines.engine import Ids
+from dragoman.engines.request import Ids
 from dragoman.text.capitals import is_in_capitals, usual_case
 from dragoman.text.rewriting import Edit, Rewrite, Span, blanked
 from dragoman.text.spelling import Alphabet, tidying

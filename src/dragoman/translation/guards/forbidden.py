@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from dragoman.alignment.links import Span
-from dragoman.engines.engine import Search
+from dragoman.engines.request import Search
 from dragoman.text.subwords import locate
 from dragoman.text.words import word_spans
 from dragoman.translation.bare import BareTranslator, Draft

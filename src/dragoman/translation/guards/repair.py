@@ -20,7 +20,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from dragoman.engines.engine import USUAL_BEAM, Search
+from dragoman.engines.request import USUAL_BEAM, Phrase, Search
 from dragoman.text.clauses import clause_boundary
 from dragoman.text.rewriting import trimmed
 from dragoman.translation.bare import BareTranslator, Draft
@@ -39,7 +39,7 @@ from dragoman.translation.guards.restoring import needs_links, restore
 from dragoman.translation.guards.screening import screened
 from dragoman.translation.guards.scripts import LEAK, leaking_tokens
 from dragoman.translation.guards.styling import has_house_style, styled
-from dragoman.translation.guards.wording import changed_acronym, check_acronyms
+from dragoman.translation.guards.wording import acronym_faults
 from dragoman.translation.options import Options
 from dragoman.translation.sentence import (
     TERM,
@@ -94,8 +94,6 @@ class Guards:
         self._raw, self._repairs = options.raw, options.repair
         self._assesses = options.confidence
         self._align = options.align and bare.model.heads is not None
-        # Some checks need a sentence's attention. This engine gives it for all, for less than a second pass.
-        self._keeps_attention = bare.engine.name == "ctranslate2" and not options.raw
 
     def translate(self, sentences: Sequence[Sentence], halvings: int = 0) -> list[list[Rendering]]:
         """The best renderings of each sentence. One that recurs is translated once."""
@@ -180,7 +178,7 @@ class Guards:
         if (end := fit_articles(best, terms, self._bare)) is None:
             return
         beginning = self._bare.model.target.encode(best.draft.text[:end])
-        (drafts,) = self._bare.translate([best.draft.source], self._search, self._align, [beginning])
+        (drafts,) = self._bare.translate([best.draft.source], self._search, [beginning])
         again = next(self._checked(case, best.view, drafts))
         if not again.badness:
             again.fillings |= {slot: form for slot, form in best.fillings.items() if slot.numbers[0] in terms}
@@ -190,7 +188,6 @@ class Guards:
         """One word in each round, for as long as that helps."""
         while (word := forbidden_word(best := case.best, case.forbidden)) and not case.sentence.begun:
             drafts = detours(best.draft, word, self._bare, replace(self._search, n_best=1))
-            drafts = self._bare.attended(drafts) if self._align else drafts
             case.candidates += self._checked(case, best.view, drafts)
             case.candidates.sort(key=lambda candidate: candidate.badness)
             if case.best is best:
@@ -202,10 +199,10 @@ class Guards:
         for case in cases:
             case.tried.discard((case.best.view.shown.text, beam))
         barred = leaking_tokens(self._bare.model.target, self._bare.direction)
-        self._try(cases, lambda case: case.best.view, beam, barred)
+        self._try(cases, lambda case: case.best.view, beam, [[token] for token in barred])
 
     def _try(
-        self, cases: list[_Case], show: Callable[[_Case], View], beam: int, barred: tuple[int, ...] = ()
+        self, cases: list[_Case], show: Callable[[_Case], View], beam: int, barred: Sequence[Phrase] = ()
     ) -> None:
         """One search for all the cases. The whole beam comes back, in case its best hypothesis fails."""
         views = [(case, show(case)) for case in cases]
@@ -214,49 +211,37 @@ class Guards:
             return
         is_checked = not self._raw or any(view.slots for _, view in views)
         n_best = beam if is_checked else self._search.n_best
-        search = replace(self._search, beam=beam, n_best=n_best, barred=barred)
+        search = replace(self._search, beam=beam, n_best=n_best)
         beginnings = forced_tokens([view for _, view in views], self._bare)
         texts = [view.shown.text for _, view in views]
-        found = self._bare.translate(texts, search, self._align or self._keeps_attention, beginnings)
-        checked = [
-            list(self._checked(case, view, drafts)) for (case, view), drafts in zip(views, found, strict=True)
-        ]
-        self._settle([one for candidates in checked for one in candidates if self._is_doubtful(one)])
-        for (case, view), candidates in zip(views, checked, strict=True):
+        found = self._bare.translate(texts, search, beginnings, barred)
+        for (case, view), drafts in zip(views, found, strict=True):
             case.tried.add((view.shown.text, beam))
-            case.candidates += candidates
+            case.candidates += self._checked(case, view, drafts)
             case.candidates.sort(key=lambda candidate: candidate.badness)
 
     def _checked(self, case: _Case, view: View, drafts: list[Draft]) -> Iterator[Candidate]:
         """Goes down the beam until enough hypotheses have passed."""
-        passed = 0
+        passed, earlier = 0, list[Candidate]()
         for draft in drafts:
             candidate = check(view, draft, self._bare, self._raw)
             candidate.faults += forbidden_faults(candidate, case.forbidden)
+            if not self._raw:
+                candidate.faults += self._faults_by_attention(candidate)
+                candidate.faults += acronym_faults(candidate, earlier, self._bare)
             yield candidate
-            if not candidate.badness and not self._is_doubtful(candidate):
-                passed += 1
+            earlier.append(candidate)
+            passed += not candidate.badness
             if passed == self._search.n_best:
                 return
 
-    def _is_doubtful(self, candidate: Candidate) -> bool:
-        """Whether the model must be led through a hypothesis before it can be judged."""
-        return not self._raw and (self._needs_attention(candidate) or bool(changed_acronym(candidate)))
-
-    def _needs_attention(self, candidate: Candidate) -> bool:
+    def _faults_by_attention(self, one: Candidate) -> list[Fault]:
         if self._bare.model.heads is None:
-            return False
-        return has_doubtful_ending(candidate) or may_lack_words(candidate, self._bare.direction)
-
-    def _settle(self, doubtful: list[Candidate]) -> None:
-        """All at once, since leading the model through one sentence leaves the other cores idle."""
-        bare, unsure = self._bare, list(filter(self._needs_attention, doubtful))
-        for one, draft in zip(unsure, bare.attended([one.draft for one in unsure]), strict=True):
-            if has_doubtful_ending(one):
-                one.faults += faults_of_ending(one, bare.links(draft))
-            if may_lack_words(one, bare.direction):
-                one.faults += omission_faults(one, draft, bare)
-        check_acronyms(doubtful, self._bare)
+            return []
+        faults = faults_of_ending(one, self._bare.links(one.draft)) if has_doubtful_ending(one) else []
+        if not faults and may_lack_words(one, self._bare.direction):
+            return omission_faults(one, self._bare)
+        return faults
 
     def _is_worth_trying(self, case: _Case, view: View, beam: int) -> bool:
         text = view.shown.text
@@ -291,10 +276,6 @@ class Guards:
         return self._masker.view(case.inflected, range(len(case.sentence.placeables)), second_try=second_try)
 
     def _finish(self, cases: list[_Case]) -> _Results:
-        chosen = [one for case in cases for one in case.candidates[: self._search.n_best]]
-        unlinked = [one for one in chosen if self._align or needs_links(one)]
-        for one, draft in zip(unlinked, self._bare.attended([one.draft for one in unlinked]), strict=True):
-            one.draft = draft
         results = {}
         for case in cases:
             finished = [
@@ -304,11 +285,8 @@ class Guards:
             first_views = {rendering.text: view for view, rendering in reversed(finished)}
             # Two steps may well come to the same text.
             results[case.sentence] = [one for view, one in finished if first_views[one.text] is view]
-        if self._assesses:
-            firsts = [(case.best, results[case.sentence][0]) for case in cases]
-            bests = assessed(firsts, self._bare, self._search)
-            for case, best in zip(cases, bests, strict=True):
-                results[case.sentence][0] = best
+            if self._assesses:
+                results[case.sentence][0] = assessed(case.best, results[case.sentence][0], self._bare)
         return results
 
     def _restored(self, candidate: Candidate) -> Rendering:

@@ -19,7 +19,7 @@ _OPENING = "\"'«“„‘([¿¡—– "
 
 
 def needs_links(candidate: Candidate) -> bool:
-    """Links cost a pass through the model, so only a lost placeable or a few words in capitals get them."""
+    """Links take time to extract, so only a lost placeable or a few words in capitals get them."""
     view = candidate.view
     return bool(candidate.lost) or (bool(view.capitals) and not _is_all_capitals(view))
 

@@ -87,14 +87,17 @@ def changed_acronym(candidate: Candidate) -> tuple[str, Span] | None:
     return (missing[0], place) if missing and place else None
 
 
-def check_acronyms(candidates: Sequence[Candidate], bare: BareTranslator) -> None:
-    """An acronym may well change, as WTO does into OMC, but only if the model is sure of it."""
-    changed = [(one, change) for one in candidates if (change := changed_acronym(one))]
-    chances = bare.token_scores([one.draft for one, _ in changed])
-    is_sure: dict[tuple[str, str], bool] = {}  # The best hypothesis speaks for the rest of its beam.
-    for (one, (acronym, place)), scores in zip(changed, chances, strict=True):
-        text = one.draft.text
-        pieces = locate(bare.model.target.pieces_of(one.draft.hypothesis.ids), text)
-        chance = sum(score for score, at in zip(scores, pieces, strict=False) if overlap(at, place))
-        if not is_sure.setdefault((one.draft.source, acronym), chance >= _SURE):
-            one.faults.append(Fault("name", f"“{acronym}” has become “{text[slice(*place)]}”. Check it."))
+def acronym_faults(candidate: Candidate, better: Sequence[Candidate], bare: BareTranslator) -> list[Fault]:
+    """An acronym may well change, as WTO does into OMC, but only if the model is sure of it.
+
+    Of the hypotheses in a beam that change it, the best speaks for the rest.
+    """
+    if not (change := changed_acronym(candidate)):
+        return []
+    changes = ((one.draft, changed_acronym(one)) for one in (*better, candidate))
+    draft, place = next((draft, found[1]) for draft, found in changes if found and found[0] == change[0])
+    pieces = locate(bare.model.target.pieces_of(draft.hypothesis.ids), draft.text)
+    scores = zip(draft.hypothesis.log_probabilities, pieces, strict=False)
+    if sum(score for score, at in scores if overlap(at, place)) >= _SURE:
+        return []
+    return [Fault("name", f"“{change[0]}” has become “{candidate.draft.text[slice(*change[1])]}”. Check it.")]

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import regex
 
-from dragoman.engines.engine import Hypothesis, Search
+from dragoman.engines.request import Search
 from dragoman.text.capitals import upper
 from dragoman.text.inflection.articles import gender_shown, other_articles, suits_ending
 from dragoman.text.locales import base_language
@@ -61,7 +61,7 @@ def with_hints(
         for number, (draft, *_) in zip(fitting, found, strict=True)
         if (text := _taken(draft, hints[number], bare))
     }
-    drafts = _as_drafts([(shown[number], text) for number, text in texts.items()], bare, search)
+    drafts = bare.as_drafts([(shown[number], text) for number, text in texts.items()], search)
     return list(map(dict(zip(texts, drafts, strict=True)).get, range(len(failures))))
 
 
@@ -119,16 +119,6 @@ def _taken(draft: Draft, hints: dict[Lapse, str], bare: BareTranslator) -> str |
             return None
     text = Rewrite(draft.text, _word_for_word(draft.text, names, bare)).text
     return text if draft.hypothesis.complete else None
-
-
-def _as_drafts(pairs: list[tuple[str, str]], bare: BareTranslator, search: Search) -> list[Draft]:
-    """As if the model had written them unaided, so that scores and links are of the real source."""
-    pieces = [bare.model.target.encode(text) for _, text in pairs]
-    scores = bare.scores([(source, ids) for (source, _), ids in zip(pairs, pieces, strict=True)])
-    return [
-        Draft(source, text, Hypothesis(ids, float(row.sum()) / len(row) ** search.length_penalty))
-        for (source, text), ids, row in zip(pairs, pieces, scores, strict=True)
-    ]
 
 
 def _article(text: str, start: int, lapse: Lapse, bare: BareTranslator) -> Edit | None:

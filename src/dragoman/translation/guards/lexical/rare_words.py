@@ -85,7 +85,6 @@ def _failures(
     }
     if not invented and not missing:
         return failures
-    (candidate.draft,) = bare.attended([candidate.draft])
     spare = _unaccounted(sources, written, dictionary, bare) if missing else set()
     for link in sorted(bare.links(candidate.draft), key=lambda link: -link.weight):
         is_wrong = link.target in invented or (link.source in missing and link.target in spare)

@@ -1,8 +1,8 @@
 """`dragoman.export`: a folder that CTranslate2 and SentencePiece use with no Dragoman installed."""
 
+from importlib.util import find_spec
 from pathlib import Path
 
-from dragoman.engines.choice import require_transformer
 from dragoman.errors import DragomanError
 from dragoman.files import StrPath, atomic_folder, check_writable_folder
 from dragoman.models.loading import load_model
@@ -39,17 +39,23 @@ Give it text in Unicode NFC with plain spaces. It does not split sentences or ch
 def export(model: StrPath, output: StrPath) -> None:
     """Write a Transformer into `output`, which must be new or empty."""
     folder, loaded = Path(output), load_model(model)
-    require_transformer(loaded, "Only those can be exported.")
+    if (arch := loaded.config.network.arch) != "transformer":
+        cause = f"{loaded.name} is a recurrent model ({arch}), and CTranslate2 runs only Transformers."
+        raise DragomanError(cause, "Only those can be exported.")
+    if find_spec("ctranslate2") is None:
+        raise DragomanError(
+            "Exporting needs CTranslate2.", 'In the Dragoman folder, run: pip install ".[export]"'
+        )
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise DragomanError(
             f"{folder} holds something already, and is left alone.", "Choose a new or empty folder."
         )
     check_writable_folder(folder.parent, folder)
 
-    from dragoman.engines.conversion import convert
+    from dragoman.engines.export.ctranslate2_format import convert
 
     with atomic_folder(folder) as draft:
-        convert(loaded, draft, shortlist=False)
+        convert(loaded, draft)
         (draft / "source.spm").write_bytes(loaded.source.sentencepiece)
         (draft / "target.spm").write_bytes(loaded.target.sentencepiece)
         (draft / "README.md").write_text(_usage_note(loaded), encoding="utf-8")

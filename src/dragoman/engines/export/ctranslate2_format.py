@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 from ctranslate2.specs import common_spec, transformer_spec
 
-from dragoman.engines.rounding import balancing_factors, rounded
-from dragoman.engines.shortlist import has_shortlist, write_shortlist
-from dragoman.models.model import Model, Weights
+from dragoman.engines.native.rounding import balancing_factors, rounded
+from dragoman.models.model import CheckedWeights, Model
 from dragoman.networks.config import TransformerConfig
-from dragoman.networks.sinusoids import sinusoids
+from dragoman.networks.position_tables import sinusoids
 from dragoman.text.subwords import END, UNKNOWN
 
 _ACTIVATIONS = {
@@ -21,18 +20,13 @@ _ACTIVATIONS = {
 }
 _FIXED_START = "<start>"
 _NEVER = -1e9
+_WORTH_A_TABLE = 3  # A tied table must be kept twice to be balanced, which milder factors do not repay.
 
 
-def convert(model: Model, folder: Path, quantization: str = "int8", shortlist: bool = True) -> None:
-    """In "float32" the network stays exact: it is not rounded, and gets no shortlist."""
-    weights, is_exact = dict(model.read_weights()), quantization == "float32"
-    if shortlist and not is_exact and has_shortlist(weights):
-        write_shortlist(model, folder)
-    try:
-        spec = _Converter(model, weights, rounds=not is_exact).spec()
-        spec.validate()
-    except (KeyError, ValueError) as error:
-        raise model.damaged("its weights do not fit its config") from error
+def convert(model: Model, folder: Path, quantization: str = "int8") -> None:
+    """In "float32" the network stays exact."""
+    spec = _Converter(model, rounds=quantization != "float32").spec()
+    spec.validate()
     spec.optimize()
     spec.save(str(folder))
 
@@ -40,9 +34,9 @@ def convert(model: Model, folder: Path, quantization: str = "int8", shortlist: b
 class _Converter:
     """Fills a spec, and lets go of each original weight as it does."""
 
-    def __init__(self, model: Model, weights: Weights, rounds: bool) -> None:
+    def __init__(self, model: Model, rounds: bool) -> None:
         assert isinstance(model.config.network, TransformerConfig)
-        self.model, self.weights, self.config = model, weights, model.config.network
+        self.model, self.weights, self.config = model, CheckedWeights(model), model.config.network
         self.heads, self.rounds = model.required_heads(), rounds
 
     def spec(self) -> Any:
@@ -62,21 +56,22 @@ class _Converter:
         self._stack(spec.encoder, "encoder")
         self._stack(spec.decoder, "decoder")
         self._embeddings(spec)
-        if self.weights:
-            raise KeyError(min(self.weights))
+        self.weights.check_all_taken()
         return spec
 
     def _embeddings(self, spec: Any) -> None:
         config, model = self.config, self.model
-        target = self._read("target_embedding.weight", len(model.target), config.width)
+        target = self.weights.take("target_embedding.weight", len(model.target), config.width)
         source = (
-            target if config.share_embeddings else self._read("source_embedding.weight", -1, config.width)
+            target
+            if config.share_embeddings
+            else self.weights.take("source_embedding.weight", len(model.source), config.width)
         )
-        output = target if config.tie_output else self._read("output_embedding.weight", *target.shape)
-        bias = self._read("output_bias", len(target)) if config.output_bias else np.zeros(len(target))
+        output = target if config.tie_output else self.weights.take("output_embedding.weight", *target.shape)
+        bias = self.weights.take("output_bias", len(target)) if config.output_bias else np.zeros(len(target))
         start, rows, pieces = model.target.pieces[model.frame().start], np.empty((0, config.width)), []
         if config.fixed_start:  # CTranslate2 starts from a token, so the vector becomes one that never wins.
-            start, rows, pieces = _FIXED_START, self._read("start", config.width)[None], [_FIXED_START]
+            start, rows, pieces = _FIXED_START, self.weights.take("start", config.width)[None], [_FIXED_START]
 
         self._table(spec.encoder.embeddings[0], source, rows)
         self._table(spec.decoder.embeddings, target, rows)
@@ -99,7 +94,7 @@ class _Converter:
         if not self.rounds or self.config.norm_position != "pre":
             return 1.0
         norm = decoder.layer_norm
-        if (factors := balancing_factors(norm.gamma, output)) is None:
+        if (factors := balancing_factors(norm.gamma, output)).max() <= _WORTH_A_TABLE:
             return 1.0
         norm.gamma = norm.gamma / factors
         if self.config.norm == "layer":
@@ -108,7 +103,8 @@ class _Converter:
 
     def _matrix(self, spec: Any, matrix: np.ndarray, factors: Any = 1.0) -> None:
         if self.rounds:
-            spec.weight, spec.weight_scale = rounded(matrix, factors)
+            whole, steps = rounded(matrix * factors)
+            spec.weight, spec.weight_scale = whole, 1 / steps
         else:
             spec.weight = matrix
 
@@ -116,7 +112,7 @@ class _Converter:
         config = self.config
         stack.scale_embeddings = config.scale_embeddings
         if config.positions == "relative":
-            table = self._read(f"{side}_positions.table", config.relative_buckets, config.heads)
+            table = self.weights.take(f"{side}_positions.table", config.relative_buckets, config.heads)
         else:
             stack.position_encodings.encodings = sinusoids(config.width, config.positions).copy()
         if config.norm_position == "pre":
@@ -155,19 +151,12 @@ class _Converter:
         self._linear(spec.linear_1, [f"{name}.feed_forward.output"], width, hidden)
 
     def _linear(self, spec: Any, names: list[str], rows: int, columns: int, order: Any = slice(None)) -> None:
-        parts = [self._read(f"{name}.weight", rows, columns)[order] for name in names]
+        parts = [self.weights.take(f"{name}.weight", rows, columns)[order] for name in names]
         self._matrix(spec, np.concatenate(parts))
         if self.config.bias:
-            spec.bias = np.concatenate([self._read(f"{name}.bias", rows)[order] for name in names])
+            spec.bias = np.concatenate([self.weights.take(f"{name}.bias", rows)[order] for name in names])
 
     def _norm(self, spec: Any, name: str) -> None:
-        spec.gamma = self._read(f"{name}.weight", self.config.width).copy()
+        spec.gamma = self.weights.take(f"{name}.weight", self.config.width).copy()
         if self.config.norm == "layer":
-            spec.beta = self._read(f"{name}.bias", self.config.width).copy()
-
-    def _read(self, name: str, *shape: int) -> np.ndarray:
-        """CTranslate2 trusts the shapes that it is given, so they are checked here. -1 is any size."""
-        array = self.weights.pop(name)
-        if any(wanted not in (-1, size) for wanted, size in zip(shape, array.shape, strict=True)):
-            raise ValueError(name)
-        return array
+            spec.beta = self.weights.take(f"{name}.bias", self.config.width).copy()

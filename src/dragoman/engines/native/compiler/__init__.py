@@ -1,0 +1,1 @@
+"""From kernels written in Python to machine code, by way of LLVM."""

@@ -1,0 +1,87 @@
+"""The native engine: a model's packed weights, and the threads that work with them."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from dragoman.engines.engine import Forced, Inspection, batches_by_length, check_ids, in_first_order
+from dragoman.engines.native.compiler.machine_code import source_digest
+from dragoman.engines.native.compiler.processors import Processor, chosen_processor
+from dragoman.engines.native.decoder import NativeDecoder
+from dragoman.engines.native.packing import PackedWeights, pack
+from dragoman.engines.native.store import Arrays, aligned, digest, stored
+from dragoman.engines.native.workers import BATCH_ROWS, Workers
+from dragoman.engines.request import Hypothesis, Ids, Request, Search
+from dragoman.engines.search import Beam
+from dragoman.models.model import Model
+from dragoman.networks.config import TransformerConfig
+
+log = logging.getLogger(__name__)
+
+Result = TypeVar("Result")
+_FORCED_TOKENS = 288  # In one pass through given targets.
+
+
+class NativeEngine:
+    name = "native"
+
+    def __init__(self, model: Model, threads: int, weights: PackedWeights | None = None) -> None:
+        self.model, self.threads = model, threads
+        self.busy_rows = threads * BATCH_ROWS // 2 if threads > 1 else None
+        self.weights = weights or packed_weights(model, chosen_processor())
+        self._workers = Workers(threads, partial(NativeDecoder, model, self.weights))
+
+    def search(self, requests: Sequence[Request], search: Search) -> list[list[Hypothesis]]:
+        return self._workers.search([Beam(request, search, self.model) for request in requests])
+
+    def force(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[Forced]:
+        return self._in_batches(NativeDecoder.force, sources, targets)
+
+    def predict(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
+        return self._in_batches(NativeDecoder.predict, sources, targets)
+
+    def inspect(
+        self, sources: Sequence[Ids], targets: Sequence[Ids], predicts: bool = False
+    ) -> Iterator[Inspection]:
+        decoder = NativeDecoder(self.model, self.weights, shows_all=True)
+        for source, target in zip(sources, targets, strict=True):
+            check_ids(self.model, source, target)
+            yield decoder.inspect(source, target, predicts)
+
+    def _in_batches(
+        self, work: Callable[..., list[Result]], sources: Sequence[Ids], targets: Sequence[Ids]
+    ) -> list[Result]:
+        pairs = list(zip(sources, targets, strict=True))
+        for pair in pairs:
+            check_ids(self.model, *pair)
+        lengths = [max(len(source), len(target) + 1) for source, target in pairs]
+        batches = list(batches_by_length(lengths, _FORCED_TOKENS, -(-len(pairs) // self.threads)))
+        tasks = [
+            partial(work, sources=[sources[i] for i in batch], targets=[targets[i] for i in batch])
+            for batch in batches
+        ]
+        return in_first_order(batches, self._workers.run(tasks))
+
+
+def packed_weights(model: Model, processor: Processor) -> PackedWeights:
+    """Those of a model that lies in files are kept, and are worth a shortlist. Others may be in training."""
+    config = model.config.network
+    assert isinstance(config, TransformerConfig)
+    if not model.files:
+        return PackedWeights(config, processor, aligned(pack(model, processor)[0]))
+
+    def make() -> Arrays:
+        from dragoman.engines.native.shortlist import with_shortlist
+
+        log.info("Preparing %s for this processor, which takes a few seconds the first time.", model.name)
+        arrays, output, bias = pack(model, processor)
+        weights = PackedWeights(config, processor, arrays)
+        return with_shortlist(weights, output, bias, model, NativeEngine(model, 1, weights))
+
+    stamps = [(one.st_size, one.st_mtime_ns, one.st_ino) for one in map(Path.stat, model.files)]
+    name = f"models/{digest(model.files[0].resolve(), processor.name)}"
+    return PackedWeights(config, processor, stored(name, digest(stamps, config, source_digest()), make))
