@@ -1,4 +1,3 @@
-import re
 from collections import Counter
 from pathlib import Path
 
@@ -6,7 +5,10 @@ import numpy as np
 import pytest
 import torch
 from grow import grown
+from held_out import HeldOut, is_near_copy, judging_lines, words_of
 from lexicon import lexicon
+from number_words import says, sentences
+from numerals import in_english, in_french
 from phrasebook import phrasebook, synonyms
 from relevance import most_general_first
 from sift import sound_pairs
@@ -64,20 +66,64 @@ def test_the_teachers_invented_and_untranslated_words_are_left_out():
     assert sound_pairs(taught, ["Une table pour deux.", "Le but de la table."]) == taught[3:]
 
 
-def words_of(text):
-    return frozenset(re.findall(r"\w+", text.lower()))
+def texts_of(name):
+    lines = (Path(__file__).parents[1] / "benchmarks/data" / name).read_text().splitlines()
+    return [text for line in lines if not line.startswith("#") for text in line.split("\t")[-2:]]
 
 
-def is_nearly_the_same(words, others):
-    return len(words & others) >= 0.6 * len(words | others)
+def test_the_judged_lines_are_new():
+    judged, held_out = texts_of("judged.tsv"), HeldOut(judging_lines())
+    assert len(set(judged)) == 400
+    earlier = [*texts_of("everyday.tsv"), *(text for pair in (*phrasebook(), *synonyms()) for text in pair)]
+    assert not list(filter(held_out.is_near, earlier))
+    probes = HeldOut(set(judging_lines()) - set(judged))
+    assert not list(filter(probes.is_near, judged))
+
+
+def test_a_near_copy_is_found_as_a_comparison_with_every_line_would_find_it():
+    lines = texts_of("judged.tsv")[::5]
+    variants = [" ".join([*line.split()[cut:], "so"]) for line in lines for cut in range(4)]
+    expected = [any(is_near_copy(words_of(one), words_of(line)) for line in lines) for one in variants]
+    assert list(map(HeldOut(lines).is_near, variants)) == expected
+    assert set(expected) == {True, False}
+
+
+@pytest.mark.parametrize(
+    ("number", "english", "french"),
+    [
+        (21, "twenty-one", "vingt et un"),
+        (71, "seventy-one", "soixante et onze"),
+        (80, "eighty", "quatre-vingts"),
+        (91, "ninety-one", "quatre-vingt-onze"),
+        (200, "two hundred", "deux cents"),
+        (1081, "one thousand and eighty-one", "mille quatre-vingt-un"),
+        (80_200, "eighty thousand two hundred", "quatre-vingt mille deux cents"),
+        (
+            300_177,
+            "three hundred thousand one hundred and seventy-seven",
+            "trois cent mille cent soixante-dix-sept",
+        ),
+        (200_000_000, "two hundred million", "deux cents millions"),
+    ],
+)
+def test_numbers_are_spelt(number, english, french):
+    assert (in_english(number), in_french(number)) == (english, french)
+
+
+def test_a_number_is_right_only_if_it_is_whole():
+    assert all(says(text, number, code) for number, texts in sentences() for code, text in texts.items())
+    assert all(says(text, 1180, "fr") for text in ("Il a 1 180 pas.", "Mille-cent-quatre-vingt pas."))
+    assert says("A hundred five days.", 105, "en")
+    assert not any(
+        says(text, 80, "fr") for text in ("quatre-vingt-dix", "cent quatre-vingts", "180", "80 000")
+    )
 
 
 def test_the_everyday_lines_that_judge_starter_are_not_in_its_phrasebook():
-    lines = (Path(__file__).parents[1] / "benchmarks/data/everyday.tsv").read_text().lower().splitlines()
-    judged = {words_of(text) for line in lines for text in line.split("\t")}
+    judged = set(map(words_of, texts_of("everyday.tsv")))
     learnt = {words_of(text) for pair in (*phrasebook(), *synonyms()) for text in pair}
     assert set(map(words_of, ["Thursday", "jeudi", "Good luck", "squirrel"])) <= learnt
-    assert not [(one, other) for one in learnt for other in judged if is_nearly_the_same(one, other)]
+    assert not [(one, other) for one in learnt for other in judged if is_near_copy(one, other)]
 
 
 def test_the_pairs_most_like_general_text_come_first():
