@@ -18,6 +18,7 @@ from dragoman.models.config import Direction
 from dragoman.models.legs import Leg, legs_among
 from dragoman.models.loading import load_model
 from dragoman.models.model import Model
+from dragoman.text.address import Formality
 from dragoman.translation.bare import BareTranslator
 from dragoman.translation.confidence.given import Reviewer
 from dragoman.translation.guards.masking import Masker
@@ -38,7 +39,8 @@ class Translator:
 
     def __init__(self, model: Model, direction: Direction, engine: Engine) -> None:
         self._bare = BareTranslator(model, direction, engine)
-        self._maskers = {raw: Masker(self._bare, raw) for raw in (False, True)}
+        """It asks for no form of address, since a given translation may have either."""
+        self._writers: dict[tuple[Formality | None, bool], tuple[BareTranslator, Masker]] = {}
         self._onward: Translator | None = None
 
     @classmethod
@@ -86,6 +88,12 @@ class Translator:
     def engine(self) -> str:
         return self._bare.engine.name
 
+    @property
+    def formality(self) -> Formality | None:
+        """The form of address that it writes by default. None if it cannot be asked for one."""
+        last = (self._onward or self)._bare
+        return last.model.usual_formality(last.direction)
+
     @overload
     def translate(self, text: str, **options: Any) -> str: ...
     @overload
@@ -110,15 +118,17 @@ class Translator:
         memory: StrPath | Sequence[StrPath] | None = None,
         prefix: str | None = None,
         confidence: bool = True,
+        formality: Formality | None = None,
     ) -> Iterator[Translation]:
         """One result for each text, in order. Lazy, so the texts may be endless.
 
         `glossary` is a file or a mapping of terms, and `memory` a corpus or several (docs/memory.md).
         `raw` gives the model's bare output for each line. Each translation starts with `prefix`.
         Without `confidence`, no time is spent on that or on the doubts (docs/reviewing.md).
+        `formality` is "formal" (vous) or "informal" (tu). A model that cannot obey it raises an error.
         """
         options = Options(
-            beam, n_best, length_penalty, align, raw, glossary, memory, prefix or "", confidence
+            beam, n_best, length_penalty, align, raw, glossary, memory, prefix or "", confidence, formality
         )
         return self.translate_with([texts] if isinstance(texts, str | Passage) else texts, options)
 
@@ -144,7 +154,10 @@ class Translator:
         from dragoman.explain.explanation import explain
 
         self._require_one_model("An explanation")
-        return explain(self._bare.model, self._bare.direction, self._bare.engine, text, target)
+        model, direction = self._bare.model, self._bare.direction
+        return explain(
+            model if target else model.in_form(direction), direction, self._bare.engine, text, target
+        )
 
     # What follows is for Dragoman's own use, and is not public.
 
@@ -173,11 +186,19 @@ class Translator:
             self._onward.require_attention()
 
     def _pipeline(self, options: Options) -> Pipeline:
-        masker = self._maskers[bool(options.raw)]
         if self._onward is None:
-            return Pipeline(self._bare, masker, options)
+            return Pipeline(*self._writer(options.formality, bool(options.raw)), options)
         onward = self._onward._pipeline(replace(options, glossary=None, memory=None, known=None))
-        return Pivot(self._bare, masker, options, onward)
+        return Pivot(*self._writer(None, bool(options.raw)), options, onward)
+
+    def _writer(self, formality: Formality | None, raw: bool) -> tuple[BareTranslator, Masker]:
+        """The model in one form of address, and its masker. Both are kept, for what they have worked out."""
+        bare = self._bare
+        model = bare.model.in_form(bare.direction, formality)
+        if (key := (model.formality, raw)) not in self._writers:
+            bare = BareTranslator(model, bare.direction, bare.engine) if model.formality else bare
+            self._writers[key] = bare, Masker(bare, raw)
+        return self._writers[key]
 
     def _aligner(self, kind: type[Aligner]) -> Aligner:
         self._require_one_model("Aligning given pairs")

@@ -46,7 +46,7 @@ def test_the_folder_is_whole_and_can_be_moved(cli, command, tmp_path):
     assert (points[-1]["epoch"], points[-1]["learning_rate"]) == (2, 0)
     assert points[-1]["validation_loss"] < points[0]["loss"]
     facts = json.loads(cli("info", moved, "--json").out)
-    assert (facts["languages"], facts["network"]["width"], facts["format_version"]) == ("en to fr", 32, 2)
+    assert (facts["languages"], facts["network"]["width"], facts["format_version"]) == ("en to fr", 32, 3)
     assert str(tmp_path.parent) not in (moved / "README.md").read_text()
 
 

@@ -5,9 +5,11 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from dragoman.networks.config import NetworkConfig, Strict
+from dragoman.text.address import Formality
 
 # Version 2 added `first_is_default`, `beam`, int8 weights, runs on a mixture, and what M2M-100 needs.
-FORMAT_VERSION = 2
+# Version 3 added `formality`.
+FORMAT_VERSION = 3
 MAX_BEAM = 100
 
 
@@ -33,6 +35,8 @@ class ModelConfig(Strict):
     """By language code, the piece that begins a source or a target in that language."""
     first_is_default: bool = False
     """Whether the first direction answers when no language is named."""
+    formality: dict[str, Formality] = Field(default_factory=dict)
+    """The target languages in which it obeys a tag of formality, each with the form to write by default."""
     max_source_tokens: int = Field(default=512, ge=8, le=512)
     """A longer sentence is translated in parts."""
     beam: int | None = Field(default=None, ge=1, le=MAX_BEAM)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+FORMALITY_TAGS = {"formal": ">>formal<<", "informal": ">>informal<<"}
+
 
 @dataclass(frozen=True)
 class Frame:
@@ -16,7 +18,7 @@ class Frame:
     """
 
     lead: tuple[int, ...]
-    """The language tag and the prompt, which tell a model of several directions what to do."""
+    """The language's tag, the tag of formality and the prompt, which tell a model what to do."""
     source_end: int
     start: int
     end: int

@@ -1,7 +1,7 @@
 """A model in memory, wherever it came from."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
@@ -9,11 +9,13 @@ import numpy as np
 
 from dragoman.errors import Advice, DragomanError
 from dragoman.models.config import AlignmentHeads, Direction, ModelConfig
-from dragoman.models.frame import Frame
+from dragoman.models.frame import FORMALITY_TAGS, Frame
 from dragoman.models.language_tags import fitting_codes
 from dragoman.models.lexicon import Lexicon
 from dragoman.networks.config import TransformerConfig
 from dragoman.text import languages
+from dragoman.text.address import FORMALITIES, Formality, has_forms
+from dragoman.text.locales import base_language
 from dragoman.text.subwords import Vocabulary
 
 Weights = dict[str, np.ndarray]
@@ -36,6 +38,8 @@ class Model:
     """Those that the model's makers trained to align, as Marian does."""
     read_lexicon: Callable[[], Lexicon] | None = None
     """Called late too, since only the guards need it."""
+    formality: Formality | None = None
+    """The form of address that its frames ask for. `in_form` sets it."""
 
     @property
     def heads(self) -> AlignmentHeads | None:
@@ -117,12 +121,31 @@ class Model:
             target or (targets.pop() if len(targets) == 1 else None),
         )
 
+    def usual_formality(self, direction: Direction) -> Formality | None:
+        """The form that it writes if none is asked for. None if it cannot be asked."""
+        return self.config.formality.get(base_language(direction.target))
+
+    def in_form(self, direction: Direction, formality: Formality | None = None) -> "Model":
+        """The model as it is to address the reader: as asked, or else in its usual form if it has one."""
+        usual = self.usual_formality(direction)
+        if formality not in (None, *FORMALITIES):
+            raise DragomanError(Advice("{formality} must be formal or informal, not {!r}.", formality))
+        if formality and not usual:
+            language = languages.name(direction.target) if direction.target else "address"
+            can_learn = "Leave out {formality}, or adapt the model to text that has both forms."
+            raise DragomanError(
+                f"{self.name} was not trained to choose between formal and informal {language}.",
+                Advice(can_learn if has_forms(direction.target) else "Leave out {formality}."),
+            )
+        return replace(self, formality=formality or usual) if usual else self
+
     def frame(self, direction: Direction | None = None) -> Frame:
         """Without a direction, the frame has no lead and forces nothing."""
         source, target, start = self.source, self.target, self.config.decoder_start
         lead, forced = [], []
         if direction:
-            lead = source.ids(filter(None, [direction.tag])) + source.encode(direction.prompt)
+            tags = direction.tag, self.formality and FORMALITY_TAGS[self.formality]
+            lead = source.ids(filter(None, tags)) + source.encode(direction.prompt)
             forced = target.ids(filter(None, [direction.target_tag]))
         start_id = target.ids([start])[0] if start else target.start
         return Frame(tuple(lead), source.end, start_id, target.end, tuple(forced))

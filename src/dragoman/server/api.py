@@ -162,6 +162,11 @@ def _settings(service: Service, needs_key: bool, suggestions: bool) -> dict[str,
                 "name": name,
                 "pairs": [[offer.source, offer.target] for offer in catalog.of(name)],
                 "throughEnglish": catalog.pivots(name),
+                "formality": [
+                    [offer.source, offer.target, offer.formality]
+                    for offer in catalog.of(name)
+                    if offer.formality
+                ],
             }
             for name in catalog.models
         ],

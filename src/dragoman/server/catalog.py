@@ -15,6 +15,7 @@ from dragoman.models.legs import PIVOT, legs_among, needs_pivot
 from dragoman.models.loading import load_model
 from dragoman.models.model import Model, describe_directions, filled_in
 from dragoman.text import languages
+from dragoman.text.address import Formality
 from dragoman.translator import Translator
 
 
@@ -28,6 +29,8 @@ class Offer:
     translator: Callable[[], Translator]
     """Made on first use, since a multilingual model has thousands of directions."""
     through_english: bool = False
+    formality: Formality | None = None
+    """The form of address that it writes by default. None if it cannot be asked for one."""
 
 
 class Catalog:
@@ -115,7 +118,9 @@ def _through_english(direct: list[Offer]) -> Iterator[Offer]:
 def _chained(first: Offer, second: Offer) -> Offer:
     name = "+".join(dict.fromkeys([first.model, second.model]))
     translator = cache(lambda: first.translator().followed_by(second.translator()))
-    return Offer(name, first.source, second.target, translator, through_english=True)
+    return Offer(
+        name, first.source, second.target, translator, through_english=True, formality=second.formality
+    )
 
 
 def _with_public_names(models: list[Model]) -> list[Model]:
@@ -150,6 +155,7 @@ def _directions(model: Model, sources: Sequence[str], targets: Sequence[str]) ->
 def _offers(model: Model, directions: list[Direction], engine: Engine) -> list[Offer]:
     def offer(direction: Direction) -> Offer:
         translator = cache(lambda: Translator(model, direction, engine))
-        return Offer(model.name, str(direction.source), str(direction.target), translator)
+        source, target = str(direction.source), str(direction.target)
+        return Offer(model.name, source, target, translator, formality=model.usual_formality(direction))
 
     return [offer(direction) for direction in directions]

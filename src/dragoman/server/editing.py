@@ -46,7 +46,7 @@ class Editing:
     async def next_words(self, fields: schemas.NextWordsFields) -> Answer:
         self._tasks.check_edited(fields.q, fields.prefix)
         # Only the first word of each search is shown, so a greedy one will do.
-        task = self._tasks.task(await self._tasks.offer_for(fields.q, fields), fields.glossary).asking(beam=1)
+        task = self._tasks.task(await self._tasks.offer_for(fields.q, fields), fields).asking(beam=1)
         found = await _in(
             self._editing,
             lambda: task.offer.translator().next_words(

@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 # The options that a request can give too.
 _FIELDS = {
+    "formality": "formality",
     "source_language": "source",
     "target_language": "target",
     "target": "translation",

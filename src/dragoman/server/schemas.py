@@ -18,6 +18,7 @@ from typing_extensions import TypedDict  # pydantic cannot read typing's own bef
 from dragoman.errors import DragomanError
 from dragoman.server.fields import Upload
 from dragoman.text import languages
+from dragoman.text.address import Formality
 
 AUTO = "auto"
 MOST_ALTERNATIVES = 10
@@ -83,9 +84,14 @@ class PairFields(Fields):
     """the name of a loaded model; by default, the first that has the languages"""
 
 
-class TranslatingFields(PairFields):
+class WordingFields(PairFields):
     glossary: _Glossary = {}
     """an object that gives each term its translation, or null to leave the term as it is"""
+    formality: Annotated[Formality, BeforeValidator(_lower)] | None = None
+    """formal or informal: how to address the reader, if the model can be asked"""
+
+
+class TranslatingFields(WordingFields):
     warnings: bool = False
     """true or false: whether to report what could not be kept"""
 
@@ -130,13 +136,11 @@ class SentencesFields(PairFields):
     """a string: the text"""
 
 
-class NextWordsFields(PairFields):
+class NextWordsFields(WordingFields):
     q: str = Field(examples=["Where is the station?"])
     """a string: one sentence"""
     prefix: str = Field("", examples=["Où est "])
     """a string: its translation up to the start of a word"""
-    glossary: _Glossary = {}
-    """an object that gives each term its translation, or null to leave the term as it is"""
 
 
 class AlignFields(PairFields):

@@ -60,7 +60,7 @@ class Service:
             [found] = await self._tasks.detected([await self._files.prose(original)], fields)
             source, answer["detectedLanguage"] = found.language, asdict(found)
         [result] = await self._files.translate(
-            self._tasks.task(self._tasks.offer(source, fields), fields.glossary), [original]
+            self._tasks.task(self._tasks.offer(source, fields), fields), [original]
         )
         name = self.downloads.add(Download(result.content, f"{stem}.{fields.target}{suffix}"), suffix)
         if fields.warnings:
@@ -92,7 +92,7 @@ class Service:
         offer = self.catalog.find(source, fields.target, fields.model)
         if offer is None:
             return [answers.unchanged(text) for text in texts]
-        task = self._tasks.task(offer, fields.glossary)
+        task = self._tasks.task(offer, fields)
         if fields.format == "html":
             fragments = [_fragment(text) for text in texts]
             return list(map(answers.of_html, fragments, await self._fragments.translate(task, fragments)))

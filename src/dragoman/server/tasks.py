@@ -10,9 +10,9 @@ from dragoman.server.catalog import Catalog, Offer
 from dragoman.server.detection import Detection, detect
 from dragoman.server.limits import Limits, check_count
 from dragoman.server.resources import Resources
-from dragoman.server.schemas import AUTO, PairFields
+from dragoman.server.schemas import AUTO, PairFields, WordingFields
 from dragoman.text import languages
-from dragoman.translation.options import Options, Terms
+from dragoman.translation.options import Options
 
 
 @dataclass(frozen=True)
@@ -43,11 +43,12 @@ class Tasks:
         source = (await self.detected([text], fields))[0].language if fields.source == AUTO else fields.source
         return self.offer(source, fields)
 
-    def task(self, offer: Offer, glossary: Terms) -> Task:
+    def task(self, offer: Offer, fields: WordingFields) -> Task:
+        glossary = fields.glossary
         check_count("glossary terms", len(glossary), self.limits.glossary_terms)
         characters = sum(len(term) + len(wanted or "") for term, wanted in glossary.items())
         check_count("characters of glossary", characters, self.limits.characters)
-        return Task(offer, Options(glossary=glossary), self.resources)
+        return Task(offer, Options(glossary=glossary, formality=fields.formality), self.resources)
 
     def check_edited(self, source: str, translation: str) -> None:
         check_count("characters to go with a given translation", len(source), self.limits.edited_characters)

@@ -23,6 +23,8 @@ def describe_model(name: StrPath) -> dict[str, Any]:
     }
     if folder.parent.name == "snapshots":  # Hugging Face's cache names each folder by its commit.
         facts["revision"] = folder.name
+    if model.config.formality:
+        facts["formality"] = model.config.formality
     if model.config.licence:
         facts["licence"] = model.config.licence
     if model.heads:

@@ -12,14 +12,15 @@ import numpy as np
 from dragoman.alignment.heads import choose_heads
 from dragoman.engines.choice import open_engine
 from dragoman.evaluation.scores import corpus_scores
-from dragoman.models.folder import load_folder, remove_model, save_model
+from dragoman.models.folder import CONFIG, load_folder, remove_model, save_model, write_record
 from dragoman.models.model import Model, Weights, describe_directions
 from dragoman.models.quantization import dequantized, quantized
 from dragoman.training.card import write_card, write_metrics
 from dragoman.training.checkpoint import RunPosition, RunState
 from dragoman.training.data.examples import KeptExamples
 from dragoman.training.data.mixture import Example
-from dragoman.training.folder import Outcome, Quality, RunFolder, RunRecord
+from dragoman.training.folder import Obedience, Outcome, Quality, RunFolder, RunRecord
+from dragoman.training.formality import obedience
 from dragoman.training.recipe.presets import parameters_used
 from dragoman.training.reporting import report_outcome, report_samples
 from dragoman.training.request import TrainingRequest
@@ -109,6 +110,7 @@ class Finisher:
             quality_before=before.quality if before else None,
             improved=improved,
             has_model=improved or not new,
+            formality=self._checked_formality(after.model) if improved else {},
         )
         record = self.record.model_copy(update={"outcome": outcome})
         write_card(self.folder.path, record)
@@ -130,6 +132,14 @@ class Finisher:
         log.info("An earlier state translated the validation pairs better, and is the one kept.")
         return replace(earlier, model=self._saved(earlier.model))
 
+    def _checked_formality(self, saved: Model) -> dict[str, Obedience]:
+        """The folder keeps its claim only for the languages in which the model is seen to obey."""
+        found = obedience(saved, self.request, self.kept.validation + self.kept.sample)
+        kept = {code: usual for code, usual in saved.config.formality.items() if found[code].obeys}
+        if kept != saved.config.formality:
+            write_record(self.folder.path / CONFIG, saved.config.model_copy(update={"formality": kept}))
+        return found
+
     def _best_weights(self) -> Weights:
         return {name: tensor.numpy() for name, tensor in self.state.best_weights.items()}
 
@@ -137,8 +147,14 @@ class Finisher:
         return all(model.covering(one.source, one.target) for one in self.request.directions)
 
     def _save_unchanged(self, initial: Model) -> None:
-        """The initial weights, under the run's directions, which they cover."""
-        own = {"directions": self.plan.model.directions, "first_is_default": self.plan.model.first_is_default}
+        """The initial weights, under the run's directions, which they cover, and with its usual formality."""
+        planned = self.plan.model
+        usual = {code: planned.formality.get(code, form) for code, form in initial.config.formality.items()}
+        own = {
+            "directions": planned.directions,
+            "first_is_default": planned.first_is_default,
+            "formality": usual,
+        }
         model = replace(initial, config=initial.config.model_copy(update=own), chosen_heads=initial.heads)
         save_model(model, self.folder.path, _smallest_faithful_type(initial.read_weights()))
 

@@ -14,6 +14,7 @@ from dragoman.files import check_writable_folder, fingerprint, remove_drafts
 from dragoman.models.config import FORMAT_VERSION, Direction, ModelConfig
 from dragoman.models.folder import CONFIG, read_record, write_record
 from dragoman.networks.config import Strict
+from dragoman.text.address import Formality
 from dragoman.training.data.mixture import Section
 from dragoman.training.recipe.settings import TrainingSettings
 
@@ -58,6 +59,14 @@ class Quality(Strict):
         return self.model_copy(update={"bleu": bleu, "chrf": chrf, "directions": {}})
 
 
+class Obedience(Strict):
+    """How well a model keeps to the formality that it is asked for, in one language."""
+
+    counts: dict[Formality, tuple[int, int]]
+    """For each form asked for, the translations that had it, and those that had either."""
+    obeys: bool
+
+
 class Outcome(Strict):
     steps: int
     epochs: float
@@ -67,6 +76,7 @@ class Outcome(Strict):
     improved: bool = True
     has_model: bool = True
     """False if adapting to a new language failed, so that the folder has only the run's records."""
+    formality: dict[str, Obedience] = Field(default_factory=dict)
 
     @property
     def kept_quality(self) -> Quality:

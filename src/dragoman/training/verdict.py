@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dragoman.models.config import Direction
 from dragoman.models.model import Model, describe_directions
 from dragoman.text import languages
-from dragoman.training.folder import Outcome, Quality, RunPlan
+from dragoman.training.folder import Obedience, Outcome, Quality, RunPlan
 
 # BLEU alone cannot tell, since it is 0 even for a perfect list of single words. Fluent text that has nothing
 # to do with its source gets a chrF of 10 to 25, from the letters that any two sentences of a language share.
@@ -41,7 +41,17 @@ def verdict(outcome: Outcome, plan: RunPlan) -> list[str]:
             )
     if lines and not shortcomings(outcome, plan):  # Those come with advice of their own.
         lines.append(f"Most likely to help: {_next_step(outcome, plan)}")
-    return lines
+    return lines + [_on_formality(code, found, plan) for code, found in outcome.formality.items()]
+
+
+def _on_formality(language: str, found: Obedience, plan: RunPlan) -> str:
+    tally = " and ".join(f"{right} of {total} {form}" for form, (right, total) in found.counts.items())
+    result = (
+        f"The model can be asked for either, and is {plan.model.formality[language]} by default."
+        if found.obeys
+        else "That is too few, so the model cannot be asked for either."
+    )
+    return f"Formality in {languages.name(language)}: {tally} translations were as asked. {result}"
 
 
 def grade(chrf: float, unrelated: float, language: str | None) -> str:

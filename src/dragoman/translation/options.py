@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from dragoman.files import StrPath
 
 if TYPE_CHECKING:
+    from dragoman.text.address import Formality
     from dragoman.translation.memory.summary import Summary
 
 Terms = Mapping[str, str | None]
@@ -36,6 +37,7 @@ class Options:
     memory: StrPath | Sequence[StrPath] | None = None
     prefix: str = ""
     confidence: bool = False
+    formality: "Formality | None" = None
     repair: bool = True
     """If false, each sentence is searched once, and a fault is reported with no further try."""
     summary: "Summary | None" = field(default=None, compare=False)

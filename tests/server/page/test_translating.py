@@ -1,6 +1,7 @@
 """Pasting and copying. The fake translator reverses each sentence and writes it in capitals."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
@@ -237,3 +238,23 @@ def test_the_docs_work_offline(page, server):
     route = page.locator("section").first
     route.get_by_role("button", name="Try it").click()
     expect(route.get_by_role("status")).to_contain_text("STATION THE IS WHERE ?")
+
+
+class Polite(Fake):
+    def translate_with(self, passages, options):
+        for result in super().translate_with(passages, options):
+            yield replace(result, translation=f"{result.translation} {options.formality}")
+
+
+def test_formality_is_offered_where_it_is_obeyed_and_is_remembered(page):
+    french, english = catalog_of(Polite(), "en fr", "fr en").offers
+    with serving(Catalog([replace(french, formality="formal"), english])) as client:
+        site = opened(page, client)
+        write(site, "you", "YOU formal")
+        site.select_option("#formality", "informal")
+        shows(site, "YOU informal")
+        site.reload()
+        shows(site, "YOU informal")
+        site.select_option("#source-language", "fr")
+        shows(site, "YOU None")
+        expect(site.locator("#formality")).to_be_hidden()

@@ -1,9 +1,10 @@
-// The languages, the model and the glossary. The menus show what was wanted, as far as the server has it.
+// The languages, the model, the formality and the glossary. The menus show what was wanted, as far as the server has it.
 import { settings } from "./connection.js";
 import { $ } from "./dom.js";
 import { keep, recall } from "./kept.js";
 
-const [source, target, model] = [$("#source-language"), $("#target-language"), $("#model")];
+const FORMS = { formal: "Formal", informal: "Informal" };
+const [source, target, model, formality] = ["#source-language", "#target-language", "#model", "#formality"].map((id) => $(id));
 const modelKey = () => `model ${source.value} ${target.value}`;
 let detected = null;
 
@@ -18,10 +19,17 @@ export function setUpChoices(onChange) {
   remember(source, () => "source");
   remember(target, () => "target");
   remember(model, modelKey);
+  remember(formality, () => "formality");
 }
 
 /** The fields that every request for a translation shares. */
-export const choices = () => ({ source: source.value, target: target.value, model: model.value, glossary: glossary() });
+export const choices = () => ({
+  source: source.value,
+  target: target.value,
+  model: model.value,
+  formality: formality.value,
+  glossary: glossary(),
+});
 
 /** The language that the text is taken to be in. Null while it is yet to be detected. */
 export const sourceLanguage = () => (source.value === "auto" ? detected : source.value);
@@ -55,6 +63,17 @@ export function showChoices() {
   fill(model, models.map(({ name }) => name), recall(modelKey()), (name) => name);
   $("#model-choice").hidden = !model.value || settings.models.length === 1;
   $("#swap").disabled = !pairs.some(({ from, to }) => from === target.value && to === sourceLanguage());
+  showFormality(pairs.filter(({ to }) => to === target.value));
+}
+
+/** Offered only if it will be obeyed, whichever language the next text or file is detected to be in. */
+function showFormality(arriving) {
+  const answering = (code) => arriving.find(({ name, from }) => from === code && [name, ""].includes(model.value));
+  const usualOf = ({ name, from, to }) =>
+    settings.models.find((one) => one.name === name).formality.find((one) => one[0] === from && one[1] === to)?.[2];
+  const usual = (source.value === "auto" ? arriving.map(({ from }) => from) : [source.value]).map(answering).map(usualOf);
+  formality.hidden = !usual.every(Boolean);
+  fill(formality, formality.hidden ? [] : Object.keys(FORMS), recall("formality") ?? usual[0], (form) => FORMS[form]);
 }
 
 function fill(menu, values, wanted, label) {

@@ -12,12 +12,14 @@ from torch import Tensor
 
 from dragoman.models.frame import Frame
 from dragoman.models.model import Model
+from dragoman.text.address import FORMALITIES, Formality, formality_of
 from dragoman.training.data.directions import BACK_TRANSLATED_TAG
 from dragoman.training.data.mixture import Section
 from dragoman.training.data.store import SOURCE, TARGET, TokenStore
 from dragoman.training.data.transfer import sent
 
 _POOL = 100_000  # Examples sorted by length at a time: enough that a batch has hardly any padding.
+_UNTAGGED = 5  # One example in so many asks for no formality, as given pairs do when they are aligned.
 _COUNTED_TOKENS = 2_000_000  # Enough to count the tokens of a vocabulary, and their neighbours, in.
 
 
@@ -104,7 +106,7 @@ class Batches:
         return np.bincount(self.target_text, minlength=len(self.model.target))
 
     def tensors(self, rows: np.ndarray, device: torch.device) -> Batch:
-        frames = [self._frames[section] for section in self.store.sections[rows]]
+        frames = list(map(self._frame, rows.tolist()))
         # Frames differ only in their leads and in which token they force.
         first, lead_lengths = frames[0], np.array([len(frame.lead) for frame in frames])
         source, source_mask = self.store.padded(rows, SOURCE, first.source_end, lead_lengths)
@@ -143,11 +145,24 @@ class Batches:
             if len(own)
         ]
 
+    def _frame(self, row: int) -> Frame:
+        """A target with no form of address gets either tag, so that a tag never makes a model add a "you"."""
+        section = self.store.sections[row]
+        frames = self._frames[section]
+        if len(frames) == 1 or row % _UNTAGGED == 0:
+            return frames[None]
+        language = self.model.config.directions[self.sections[section].direction].target
+        target = self.model.target.decode(self.store.sentence(row, TARGET))
+        return frames[formality_of(target, language) or FORMALITIES[row % 2]]
+
     @cached_property
-    def _frames(self) -> list[Frame]:
-        model, frames = self.model, []
+    def _frames(self) -> list[dict[Formality | None, Frame]]:
+        """For each section, a frame for each formality that the model can be asked for, and for none."""
+        model, found = self.model, []
         for section in self.sections:
             marks = model.source.ids([BACK_TRANSLATED_TAG]) if section.back_translated else []
-            frame = model.frame(model.config.directions[section.direction])
-            frames.append(replace(frame, lead=(*marks, *frame.lead)))
-        return frames
+            direction = model.config.directions[section.direction]
+            forms = (None, *FORMALITIES) if model.usual_formality(direction) else (None,)
+            frames = {form: replace(model, formality=form).frame(direction) for form in forms}
+            found.append({form: replace(one, lead=(*marks, *one.lead)) for form, one in frames.items()})
+        return found

@@ -20,6 +20,7 @@ from dragoman.training.data.self_study import SelfStudy
 from dragoman.training.data.store import SOURCE, TARGET, TokenStore, write_store
 from dragoman.training.data.vocabulary import share_of_new_pieces, vocabularies_for
 from dragoman.training.folder import RunPlan
+from dragoman.training.formality import controls
 from dragoman.training.recipe.choosing import RecipeChooser, starts_over
 from dragoman.training.recipe.staging import Supply
 from dragoman.training.request import TrainingRequest
@@ -52,8 +53,11 @@ def prepare(request: TrainingRequest, chooser: RecipeChooser, work: Path) -> Run
     study = SelfStudy(request, text, selection, validation, most_tokens)
     # These stand on both sides, so a quarter as many tokens make a third of their language's sample.
     unpaired_sample = list(study.examples(0, len(sample) * selection.tokens_per_pair / 4))
+    kept = KeptExamples.of(validation, sample, maker.sections)
+    distinct = min(selection.epoch_tokens, selection.tokens_seen) / selection.tokens_per_pair
+    formality = controls(request, kept.sample, distinct)
     source, target = vocabularies = vocabularies_for(
-        request, [*maker.sections, *study.sections()], sample + unpaired_sample, size
+        request, [*maker.sections, *study.sections()], sample + unpaired_sample, size, bool(formality)
     )
     save_vocabularies(source, target, work)
 
@@ -69,7 +73,7 @@ def prepare(request: TrainingRequest, chooser: RecipeChooser, work: Path) -> Run
     )
     has_unpaired = request.unpaired and write_store(work / "unpaired", unpaired)
     text.pairs.remove()
-    KeptExamples.of(validation, sample, maker.sections).write(work)
+    kept.write(work)
 
     supply = _supply(store, sections, TokenStore.open(work / "unpaired") if has_unpaired else None)
     if initial and adapting:
@@ -89,6 +93,7 @@ def prepare(request: TrainingRequest, chooser: RecipeChooser, work: Path) -> Run
         network=recipe.network,
         directions=request.directions,
         first_is_default=len(request.directions) > 1,
+        formality=formality,
         max_source_tokens=initial.config.max_source_tokens if initial else _longest_familiar(store),
         **(initial.config.model_dump(include=_INHERITED) if initial else {}),
     )

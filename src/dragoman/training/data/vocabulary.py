@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from dragoman.models.frame import FORMALITY_TAGS
 from dragoman.models.model import Model, Weights
 from dragoman.networks.config import TransformerConfig
 from dragoman.text.subwords import Vocabulary, learn_vocabulary, normalize
@@ -22,7 +23,11 @@ _LEAST_USES = 5
 
 
 def vocabularies_for(
-    request: TrainingRequest, sections: Sequence[Section], sample: Sequence[Example], size: int
+    request: TrainingRequest,
+    sections: Sequence[Section],
+    sample: Sequence[Example],
+    size: int,
+    formality: bool = False,
 ) -> tuple[Vocabulary, Vocabulary]:
     """Tags are in the list of pieces but not in the cutter, so no text can pass for one."""
     sources, targets = [one.source for one in sample], [one.target for one in sample]
@@ -32,6 +37,7 @@ def vocabularies_for(
         source = target = learn_vocabulary(sources + targets, size, request.threads)
     tags = [tag for one in request.directions for tag in (one.tag, one.target_tag) if tag]
     tags += [BACK_TRANSLATED_TAG for section in sections if section.back_translated]
+    tags += FORMALITY_TAGS.values() if formality else []
     new_tags = [tag for tag in dict.fromkeys(tags) if tag not in source]
     if not new_tags:
         return source, target

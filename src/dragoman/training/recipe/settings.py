@@ -37,6 +37,7 @@ class TrainingSettings(Strict):
     copy_share: float = Field(0, ge=0, le=1)
     typing_share: float = Field(0, ge=0, le=1)
     fragment_share: float = Field(0, ge=0, le=1)
+    formality: bool | None = None
     teacher_share: float = Field(0.33, ge=0, le=0.9)
     subword_dropout: float = Field(0, ge=0, le=1)
     related_share: float | None = Field(None, ge=0, le=0.9)
