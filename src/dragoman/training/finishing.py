@@ -20,7 +20,7 @@ from dragoman.training.checkpoint import RunPosition, RunState
 from dragoman.training.data.examples import KeptExamples
 from dragoman.training.data.mixture import Example
 from dragoman.training.folder import Obedience, Outcome, Quality, RunFolder, RunRecord
-from dragoman.training.formality import obedience
+from dragoman.training.formality import obedience, translated_like
 from dragoman.training.recipe.presets import parameters_used
 from dragoman.training.reporting import report_outcome, report_samples
 from dragoman.training.request import TrainingRequest
@@ -186,10 +186,7 @@ class Finisher:
         translations: dict[Example, str] = {}
         for number, direction in enumerate(self.request.directions):
             if examples := [one for one in self.examples if one.section == number]:
-                results = Translator(model, direction, engine).translate_detailed(
-                    [one.source for one in examples], beam=1, raw=True, confidence=False
-                )
-                texts = [result.translation for result in results]
+                texts = translated_like(Translator(model, direction, engine), examples)
                 translations |= dict(zip(examples, texts, strict=True))
                 name, references = describe_directions([direction]), [one.target for one in examples]
                 scores[name] = corpus_scores(texts, references, direction.target)
