@@ -28,6 +28,7 @@ from dragoman.cli.translate_files import original_of, reviewed_document, transla
 from dragoman.cli.translate_lines import check_is_lines, line_groups, write_lines
 from dragoman.errors import DragomanError
 from dragoman.files import atomic_file, check_output_file, one_or_several
+from dragoman.text.address import Formality
 from dragoman.translation.options import Options
 
 if TYPE_CHECKING:
@@ -77,6 +78,10 @@ def translate(
         Path | None,
         Option(metavar="FILE", help="Sentences that you have corrected. They outrank the memory."),
     ] = None,
+    formality: Annotated[
+        Formality | None,
+        Option(metavar="FORM", help="formal (vous) or informal (tu).", show_default="the model's usual form"),
+    ] = None,
     prefix: Annotated[
         str, Option(metavar="TEXT", help="How the translation starts. It may stop within a word.")
     ] = "",
@@ -102,7 +107,7 @@ def translate(
     by_line = as_json or n_best > 1 or bool(prefix) or not (input_file or document_format)
     if texts and (input_file or document_format):
         raise DragomanError("Give either TEXT or a document (-i, --format), not both.")
-    if reviewed and (by_line or models or glossary or memory or corrections or raw):
+    if reviewed and (by_line or models or glossary or memory or corrections or raw or formality):
         raise DragomanError("--reviewed needs the original, given with -i, and takes no options for a model.")
     _check_files(input_file, output, [glossary, reviewed], by_line, document_format)
     if reviewed:
@@ -115,7 +120,9 @@ def translate(
     translator = Translator.load(
         models or None, source, target, engine=engine, threads=threads, device=device
     )
-    options = Options(beam, n_best, length_penalty, align, raw, glossary, memory, prefix, confidence)
+    options = Options(
+        beam, n_best, length_penalty, align, raw, glossary, memory, prefix, confidence, formality
+    )
     options, is_whole = _with_memory(options, corrections, translator), True
     if input_file and output and input_file.is_dir():
         is_whole = translate_folder(translator, input_file, output, document_format, encoding, options)

@@ -199,6 +199,7 @@ class FolderRun:
                 list(map(fingerprint, models + self._consulted)),
             ),
             options.glossary if isinstance(options.glossary, dict) else None,
+            *filter(None, [options.formality]),
         )
         return digest(ascii(settings).encode())
 
