@@ -16,8 +16,9 @@ say "Translating with starter, the small model in the package: English to French
 show starter en "Where is the station?" "I would like to talk to your sister tomorrow."
 show starter fr "Nous devons protéger les droits des enfants en Europe." "Merci pour votre aide."
 
-say "Adapting it to 436 pairs from a bicycle workshop"
-dragoman train examples/bike-workshop.tsv --init starter --epochs 5 -o "$out/workshop"
+say "Adapting it to 436 pairs from a bicycle workshop, and scoring it on 40 sentences of other shapes"
+dragoman train examples/bike-workshop.tsv --valid examples/bike-workshop-valid.tsv \
+    --init starter --epochs 5 -o "$out/workshop"
 
 say "Translating sentences that are not in that corpus, with the adapted model"
 show "$out/workshop" en "We have replaced the saddle and the inner tube." "Can you check my derailleur tomorrow?" \
