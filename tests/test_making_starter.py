@@ -1,23 +1,30 @@
+import tomllib
 from collections import Counter
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
 import torch
-from grow import grown
+from by_rule import counted_pairs, name_pairs, quantity_pairs
+from grow import grown, larger_network
 from held_out import HeldOut, is_near_copy, judging_lines, words_of
 from lexicon import lexicon
 from number_words import says, sentences
 from numerals import in_english, in_french
-from phrasebook import phrasebook, synonyms
-from relevance import most_general_first
+from phrasebook import phrasebook, synonyms, written_rows
+from relevance import most_general_first, most_instructive_first
 from sift import sound_pairs
+from sources import Sources
+from tidy import tidy_pair
 from word_forms import other_forms
 
+from dragoman import DragomanError
 from dragoman.engines.torch_engine import network_of
 from dragoman.models.loading import load_model
 from dragoman.text.subwords import Vocabulary, learn_vocabulary
 
+ROOT = Path(__file__).parents[1]
 SOURCE, TARGET = "I would like to talk to your sister.", "Je voudrais parler à votre sœur."
 
 
@@ -45,6 +52,13 @@ def test_a_grown_network_predicts_what_the_small_one_did(small):
     assert (chances(big) - chances(small)).abs().max() < 0.1
 
 
+@pytest.mark.parametrize("sizes", [{"width": 128}, {"decoder_layers": 9}, {"encoder_layers": 7}])
+def test_a_network_that_cannot_be_grown_into_is_refused(small, sizes):
+    assert larger_network(small, {"width": 1024}).width == 1024
+    with pytest.raises(DragomanError, match="cannot grow"):
+        larger_network(small, sizes)
+
+
 def test_a_new_piece_starts_as_the_mean_of_the_pieces_that_spelt_it(small):
     cutter = learn_vocabulary(["the thethe thethe"] * 20, 300)
     big = grown(small, small.config.network, cutter)
@@ -59,15 +73,17 @@ def test_the_teachers_invented_and_untranslated_words_are_left_out():
         ("He snores.", "Il snorme."),
         ("Two goals.", "Deux goals."),
         ("A goal, two goals.", "Un but, deux goals."),
+        ("You, your table.", "Toi, votre table."),
+        ("A table for 2.", "Une table pour 3."),
         ("A table for Zork.", "Une table pour Zork."),
         ("A sloth.", "Un paresseux."),
         ("Two sloths.", "Deux paresseux."),
     ]
-    assert sound_pairs(taught, ["Une table pour deux.", "Le but de la table."]) == taught[3:]
+    assert sound_pairs(taught, ["Une table pour deux.", "Le but de votre table, toi."]) == taught[5:]
 
 
 def texts_of(name):
-    lines = (Path(__file__).parents[1] / "benchmarks/data" / name).read_text().splitlines()
+    lines = (ROOT / "benchmarks/data" / name).read_text().splitlines()
     return [text for line in lines if not line.startswith("#") for text in line.split("\t")[-2:]]
 
 
@@ -124,6 +140,75 @@ def test_the_everyday_lines_that_judge_starter_are_not_in_its_phrasebook():
     learnt = {words_of(text) for pair in (*phrasebook(), *synonyms()) for text in pair}
     assert set(map(words_of, ["Thursday", "jeudi", "Good luck", "squirrel"])) <= learnt
     assert not [(one, other) for one in learnt for other in judged if is_near_copy(one, other)]
+
+
+def test_the_corpora_are_read_without_near_copies_of_what_judges_the_model(tmp_path):
+    judged, french = texts_of("judged.tsv")[:2]
+    chat = "I never knew that owls could turn their heads so far."
+    files = {
+        "formality-fr/test.en": [f"Wow. {chat}"],
+        "tatoeba-fr/train.en": [f"So, {judged}", "Hello there.", "Good."],
+        "tatoeba-fr/train.fr": ["Autre chose.", french, "Bien."],
+        "general-mono/train.en": [judged.lower(), chat, "Wow."],
+    }
+    for name, lines in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("\n".join(lines) + "\n")
+    sources = Sources(tmp_path)
+    assert (sources.corpus("tatoeba"), sources.unpaired("general-mono", "en")) == (
+        [("Good.", "Bien.")],
+        ["Wow."],
+    )
+
+
+@pytest.mark.parametrize(
+    ("english", "french", "is_kept"),
+    [
+        ("Come at 3 p.m.", "Venez à 15 h.", True),
+        ("From 9:00 to 5:30 pm", "De 9 heures à 17h30", True),
+        ("We eat at 8.", "Nous mangeons à 20 heures.", True),
+        ("It cost 1.5 billion.", "Cela a coûté 1 500 millions.", True),
+        ("Come at 3 a.m.", "Venez à 15 h.", False),
+        ("Come at 3:30 p.m.", "Venez à 15 h.", False),
+        ("I have 3 cats.", "J'ai 15 chats.", False),
+        ("I have 3 cats.", "J'ai des chats.", False),
+    ],
+)
+def test_a_pair_is_kept_if_its_numbers_are_only_written_differently(english, french, is_kept):
+    assert bool(tidy_pair(english, french)) == is_kept
+
+
+def test_a_counted_noun_gets_other_numbers_in_words():
+    corpus = [("I saw three birds.", "J'ai vu trois oiseaux."), ("It's new.", "C'est neuf.")]
+    corpus += [("The two of us.", "Nous deux."), ("Two dogs, six cats.", "Deux chiens, six chats.")]
+    made = list(counted_pairs(corpus, 60, Random(0)))
+    assert len(set(made)) > 50
+    assert all(english.startswith("I saw ") and french.endswith(" oiseaux.") for english, french in made)
+    small = [(number, pair) for number in range(100) for pair in made if says(pair[0], number, "en")]
+    assert small
+    assert all(says(french, number, "fr") for number, (_, french) in small)
+
+
+def test_dates_times_and_amounts_made_by_rule_agree_and_are_not_what_is_judged():
+    made = list(quantity_pairs(1500, Random(0)))
+    assert [pair for pair in made if not tidy_pair(*pair)] == []
+    frames = [text for row in written_rows("frames.tsv") for text in row[1:]]
+    assert not list(filter(HeldOut(texts_of("numbers.tsv")).is_near, frames))
+
+
+def test_names_are_copied_and_none_is_the_benchmarks():
+    made = list(name_pairs(300, ["ladder"], Random(0)))
+    assert any(english == french and english.endswith(" Ladder") for english, french in made)
+    judged = tomllib.loads((ROOT / "benchmarks/data/names.toml").read_text())["names"].replace(",", " ")
+    given = " ".join(tomllib.loads((ROOT / "scripts/starter/names.toml").read_text()).values())
+    assert set(judged.split()) & set(given.split()) == set()
+
+
+def test_the_teacher_first_gets_common_words_that_are_new_and_not_the_same_ones_twice():
+    lines = ["the cat sat", "the kettle boils", "the kettle boils now", "a xqzt", "my wrist hurts"]
+    ranked = most_instructive_first(lines, [*lines, *lines[:3] * 4, *lines[4:] * 4], ["the cat sat"] * 9)
+    assert "kettle" in ranked[0]
+    assert (ranked[1], ranked[-1], sorted(ranked)) == ("my wrist hurts", "a xqzt", sorted(lines))
 
 
 def test_the_pairs_most_like_general_text_come_first():

@@ -8,12 +8,26 @@ from dataclasses import replace
 
 import numpy as np
 
+from dragoman.errors import DragomanError
 from dragoman.models.model import Model, Weights
 from dragoman.networks.config import TransformerConfig
 from dragoman.text.subwords import Vocabulary
 
 _EMBEDDING_NOISE = 0.2  # Of their usual size. With none, the new dimensions would get no gradient.
 _NEW_PIECE_BIAS = -1.5  # A longer piece is rarer than the one that it starts with.
+
+
+def larger_network(small: Model, sizes: dict[str, int]) -> TransformerConfig:
+    old = small.config.network
+    new = TransformerConfig(**old.model_dump() | sizes)
+    is_alike = (new.heads, new.decoder_layers) == (old.heads, old.decoder_layers)
+    is_narrower = new.width < old.width or new.feed_forward < old.feed_forward
+    if not is_alike or is_narrower or new.encoder_layers % old.encoder_layers:
+        raise DragomanError(
+            f"{small.name} cannot grow into the recipe's network.",
+            "That must be no narrower, with the same heads and decoder, and a multiple of its encoder.",
+        )
+    return new
 
 
 def grown(small: Model, network: TransformerConfig, cutter: Vocabulary, seed: int = 1) -> Model:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from random import Random
 from typing import Literal
 
@@ -37,11 +38,16 @@ def linked_words(corpus: Pairs) -> Links:
     return find_fragments(list(_covering(corpus)), Random(1)).words
 
 
-def lexicon(corpus: Pairs, links: Links, written: Pairs, synonyms: Pairs) -> Lexicon:
-    """A written entry overrules the links, which overrule a synonym and a form that was made by rule."""
+def lexicon(
+    corpus: Pairs, links: Links, written: Pairs, synonyms: Pairs, unpaired: Sequence[Sequence[str]] = ((), ())
+) -> Lexicon:
+    """A written entry overrules the links, which overrule a synonym and a form that was made by rule.
+
+    The unpaired lines of each language only show which words there are.
+    """
     derived = [*synonyms, *(form for pair in (*written, *synonyms) for form in other_forms(*pair))]
     words = {
-        language: _usual_forms(pair[side] for pair in corpus)
+        language: _usual_forms(chain((pair[side] for pair in corpus), unpaired[side]))
         | {word for pair in (*written, *derived) for word in _written_words(pair[side])}
         for side, language in enumerate(_LANGUAGES)
     }

@@ -1,159 +1,116 @@
-"""Make `starter`: python scripts/starter/make.py --data DIR --work DIR --time 2h [--init MODEL]
+"""Make `starter`: python scripts/starter/make.py --data DIR --work DIR --init starter --leg N
 
-The model is trained in legs, each of which ends in a usable model. The first starts from nothing, and
-a later one names the last with --init, which is grown if it is smaller than the recipe's network.
-A leg that was stopped goes on when its command is repeated.
+The model is trained in legs, each of which ends in a usable model and needs nothing of the leg before
+but its model. That is grown if it is smaller than the recipe's network. A leg's number chooses the lines
+that the teacher translates. A leg that was stopped goes on when its command is repeated.
 """
 
 import argparse
 import logging
+import sys
 import tomllib
-from collections.abc import Iterable
 from pathlib import Path
 from random import Random
+from time import monotonic
 from typing import Any
 
-from grow import grown
-from lexicon import lexicon, linked_words
-from phrasebook import phrasebook, synonyms
-from relevance import most_general_first
-from sift import sound_pairs
-from tidy import tidy_pair
+from grow import grown, larger_network
+from leg_text import Leg, write_text
+from sources import Sources
 
 import dragoman
-from dragoman.corpus.reader import open_corpus
 from dragoman.files import write_atomically
 from dragoman.machine import thread_count
 from dragoman.models.folder import CONFIG, LEXICON, save_model, write_record
 from dragoman.models.loading import load_model
-from dragoman.networks.config import TransformerConfig
-from dragoman.text.subwords import learn_vocabulary
-from dragoman.training.data.teacher import plan_lessons, taught_pairs
-from dragoman.training.data.unpaired import UnpairedText, read_unpaired
+from dragoman.text.subwords import Vocabulary, learn_vocabulary
+from dragoman.training.recipe.budget import format_duration, parse_duration
 
-RECIPE = Path(__file__).with_name("recipe.toml")
-VOCABULARY_SAMPLE = 0.1  # Of the text that a leg shows.
-BROAD_SHARE = 0.35  # Of Europarl.
+log = logging.getLogger(__name__)
+
+VOCABULARY_SAMPLE = 0.2  # Of the text that a leg shows.
 BEAM = 2  # A student of a teacher gains little from a wider one.
-TEACHER = "google-t5/t5-small"
-CORPORA = {
-    "europarl": ["europarl/train", "europarl/more", "europarl-old/train"],
-    "tatoeba": ["tatoeba-fr/train"],
-    "general": ["general-fr/train"],
-    "manuals": ["manuals-fr/train"],
-    "libreoffice": ["libreoffice-fr/train"],
-    "canada-law": ["canada-law/train"],
-}
-# A word's first uses settle its translation, so everyday text leads.
-LEXICON_TEXT = ["tatoeba", "general", "unpaired", "europarl", "manuals", "libreoffice", "canada-law"]
-VALIDATION = ["newstest/valid", "tatoeba-fr/valid", "europarl/valid"]
-VALIDATION_WORDS = 4  # Validation pairs are kept out of training, which must not lose "Yes." and "Thank you."
+LAST_SECONDS = 30  # Of the budget, kept in case training overruns its own.
+UNPAIRED = {"taught": "taught.en", "back-translated": "back-translated.fr"}
 
 
 def main() -> None:
+    started, options = monotonic(), arguments()
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%X")
+    recipe = tomllib.loads(options.recipe.read_text(encoding="utf-8"))
+    leg, text = Leg(options.leg, **recipe.pop("leg")), options.work / f"text-{options.leg}"
+
+    # Training resumes only under the budget that it began with, so that is kept with the text.
+    if not (text / "seconds").exists():
+        budget, model = parse_duration(options.time), options.init and load_model(options.init)
+        network = model and larger_network(model, recipe["network"])  # First, since it may be refused.
+        text.mkdir(parents=True, exist_ok=True)
+        write_text(Sources(options.data, options.every), leg, text, budget, thread_count(options.threads))
+        if model:
+            cutter = cutter_for(model.target, text, recipe)
+            if (network, cutter.sentencepiece) != (model.config.network, model.target.sentencepiece):
+                save_model(grown(model, network, cutter), text / "grown")
+        spent = monotonic() - started
+        if (left := budget - spent - LAST_SECONDS) <= 0:
+            sys.exit(f"Preparing the text took {format_duration(spent)}, which leaves no time to train.")
+        write_atomically(text / "seconds", f"{left:.0f}\n")
+
+    folder = train(options, leg, recipe, text)
+    write_record(folder / CONFIG, load_model(folder).config.model_copy(update={"beam": BEAM}))
+    write_atomically(folder / LEXICON, (text / LEXICON).read_bytes())
+    log.info("The leg took %s.", format_duration(monotonic() - started))
+
+
+def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="The corpora: see docs/development.md.")
-    parser.add_argument("--work", type=Path, required=True, help="A folder for the tidied text and the legs.")
-    parser.add_argument("--time", required=True, help="The leg's budget, once the teacher has finished.")
-    parser.add_argument("--leg", type=int, default=1)
+    parser.add_argument("--work", type=Path, required=True, help="A folder for each leg's text and model.")
+    parser.add_argument("--leg", type=int, required=True, help="Its number, one more than the last one's.")
     parser.add_argument("--init", help="The model of the leg before: its folder, or starter.")
+    parser.add_argument("--time", default="2h30m", help="The budget for all of the leg's work.")
+    parser.add_argument("--recipe", type=Path, default=Path(__file__).with_name("recipe.toml"))
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="Read one line in N, for a trial.")
     parser.add_argument("--threads", type=int)
-    options = parser.parse_args()
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%X")
+    return parser.parse_args()
 
-    work, recipe = options.work, tomllib.loads(RECIPE.read_text())
-    corpora = [tidied(work / name, [options.data / one for one in parts]) for name, parts in CORPORA.items()]
-    corpora.append(written(work / "phrasebook", phrasebook()))
-    general = read_unpaired(options.data / "general-mono" / "train.en.xz", ["en"], None)
-    taught = sifted(work / "unpaired", general, corpora, thread_count(options.threads))
-    corpora[:1] = divided(corpora[0], general)
-    init = options.init and fitted(options.init, work / f"grown-{options.leg}", recipe, [*corpora, taught])
+
+def cutter_for(old: Vocabulary, text: Path, recipe: dict[str, Any]) -> Vocabulary:
+    """The old one, unless the recipe asks for another size."""
+    size, random, sample = recipe["vocabulary"]["size"], Random(1), []
+    if abs(size - len(old)) < size / 20:
+        return Vocabulary(old.sentencepiece)
+    for path in sorted([*text.glob("*.en"), *text.glob("*.fr")]):
+        lines, weight = path.read_text(encoding="utf-8").split("\n")[:-1], recipe["weights"].get(path.stem, 0)
+        sample += random.choices(lines, k=round(VOCABULARY_SAMPLE * weight * len(lines)))
+    return learn_vocabulary(sample, size)
+
+
+def train(options: argparse.Namespace, leg: Leg, recipe: dict[str, Any], text: Path) -> Path:
+    init, weights = text / "grown" if (text / "grown").exists() else options.init, dict(recipe["weights"])
+    # The French is back-translated by the initial model, which cannot do that with a new vocabulary.
+    if not init or load_model(init).target.sentencepiece != load_model(options.init).target.sentencepiece:
+        del weights["back-translated"]
     fixed = ("network", "vocabulary") if init else ()
-    result = dragoman.train(
-        corpora,
-        work / f"leg-{options.leg}",
+    settings = {key: table for key, table in recipe.items() if key not in fixed}
+    return dragoman.train(
+        [text / name for name in weights if name not in UNPAIRED],
+        options.work / f"leg-{leg.number}",
         "en",
         "fr",
         both_ways=True,
-        teacher=TEACHER,
-        mono=taught.with_suffix(".en"),
-        valid=tidied(work / "valid", [options.data / part for part in VALIDATION], VALIDATION_WORDS),
+        teacher=leg.teacher,
+        mono=[text / file for name, file in UNPAIRED.items() if name in weights],
+        valid=text / "valid",
         init=init,
-        time=options.time,
+        time=float((text / "seconds").read_text()),
         threads=options.threads,
-        seed=options.leg,  # Each leg draws other pairs from the large corpora.
-        settings={key: table for key, table in recipe.items() if key not in fixed} | {"network.dropout": 0},
-    )
-    write_record(result.folder / CONFIG, load_model(result.folder).config.model_copy(update={"beam": BEAM}))
-    write_atomically(result.folder / LEXICON, lexicon_in(work).read_bytes())
-
-
-def lexicon_in(work: Path) -> Path:
-    if not (work / LEXICON).exists():
-        corpus = [pair for name in LEXICON_TEXT for pair in pairs_of(work / name)]
-        made = lexicon(corpus, linked_words(corpus), list(phrasebook()), list(synonyms()))
-        write_atomically(work / LEXICON, made.model_dump_json())
-    return work / LEXICON
-
-
-def tidied(stem: Path, parts: list[Path], fewest_words: int = 0) -> Path:
-    if not stem.with_suffix(".fr").exists():
-        pairs = (tidy_pair(pair.source, pair.target) for pair in open_corpus(parts, "en", "fr"))
-        written(stem, (pair for pair in pairs if pair and len(pair[0].split()) >= fewest_words))
-    return stem
-
-
-def written(stem: Path, pairs: Iterable[tuple[str, str]]) -> Path:
-    for suffix, lines in zip((".en", ".fr"), zip(*pairs, strict=True), strict=True):
-        write_atomically(stem.with_suffix(suffix), "\n".join(lines) + "\n")
-    return stem
-
-
-def side(stem: Path, language: str) -> list[str]:
-    return stem.with_suffix(f".{language}").read_text(encoding="utf-8").split("\n")[:-1]
-
-
-def pairs_of(stem: Path) -> list[tuple[str, str]]:
-    return list(zip(side(stem, "en"), side(stem, "fr"), strict=True))
-
-
-def sifted(stem: Path, general: UnpairedText, corpora: list[Path], threads: int) -> Path:
-    """The lines that the teacher translates soundly. Training finds their translations in the cache."""
-    if not stem.with_suffix(".fr").exists():
-        teacher = load_model(TEACHER)
-        (lesson,) = plan_lessons(teacher, general, [("en", "fr")])
-        pairs = list(taught_pairs(teacher, lesson, threads, has_time=lambda: True, progress=True))
-        written(stem, sound_pairs(pairs, (line for one in corpora for line in side(one, "fr"))))
-    return stem
-
-
-def divided(stem: Path, general: UnpairedText) -> list[Path]:
-    """The part of a corpus that is most like the general text, and the rest: each has its own weight."""
-    broad, narrow = (stem.with_name(f"{stem.name}-{part}") for part in ("broad", "narrow"))
-    if not narrow.with_suffix(".fr").exists():
-        pairs = most_general_first(pairs_of(stem), general.sentences)
-        cut = round(BROAD_SHARE * len(pairs))
-        written(broad, pairs[:cut])
-        written(narrow, pairs[cut:])
-    return [broad, narrow]
-
-
-def fitted(init: str, folder: Path, recipe: dict[str, Any], corpora: list[Path]) -> str | Path:
-    """The initial model, with the recipe's network and, if it must grow, a new vocabulary."""
-    model = load_model(init)
-    network = TransformerConfig(**model.config.network.model_dump() | recipe["network"])
-    if network == model.config.network:
-        return init
-    if not folder.exists():
-        random, sample = Random(1), []
-        for stem in corpora:
-            lines = side(stem, "en") + side(stem, "fr")
-            sample += random.choices(
-                lines, k=round(VOCABULARY_SAMPLE * recipe["weights"][stem.name] * len(lines))
-            )
-        save_model(grown(model, network, learn_vocabulary(sample, recipe["vocabulary"]["size"])), folder)
-    return folder
+        seed=leg.number,  # Each leg draws other pairs from the large corpora.
+        settings=settings | {"weights": weights, "network.dropout": 0},
+    ).folder
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except dragoman.DragomanError as error:
+        sys.exit(f"error: {error}")

@@ -18,11 +18,13 @@ def synonyms() -> Iterator[tuple[str, str]]:
     return _written("synonyms.tsv")
 
 
+def written_rows(name: str) -> list[list[str]]:
+    lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+    return [line.split("\t") for line in lines if not line.startswith("#")]
+
+
 def _written(name: str) -> Iterator[tuple[str, str]]:
-    for line in Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines():
-        if not line.startswith("#"):
-            english, french = line.split("\t")
-            yield english, french
+    return ((english, french) for english, french in written_rows(name))
 
 
 def _from_cldr() -> Iterator[tuple[str, str]]:

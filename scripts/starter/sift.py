@@ -1,9 +1,12 @@
-"""Leaving out the lines where the teacher invents a word or leaves one in English, as its student would."""
+"""Leaving out the teacher's faults: a word invented or left in English, a changed number, tu beside vous."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import regex
+from tidy import tidy_pair
+
+from dragoman.text.address import forms_in
 
 _PLAIN_WORD = regex.compile(r"\b\p{Ll}{3,}\b")
 
@@ -20,6 +23,7 @@ def sound_pairs(taught: Sequence[tuple[str, str]], peoples_french: Iterable[str]
         (english, french)
         for english, french in taught
         if all(is_french(word, english) for word in _PLAIN_WORD.findall(french))
+        if tidy_pair(english, french) and len(forms_in(french, "fr")) < 2
     ]
 
 

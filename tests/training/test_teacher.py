@@ -58,6 +58,16 @@ def test_text_in_the_target_language_is_back_translated(cli, command, teacher, t
     assert [one.back_translated for one in RunFolder(tmp_path / "m").read().plan.sections] == [False, True]
 
 
+def test_what_the_teacher_cannot_translate_is_back_translated_by_the_initial_model(
+    cli, toy, teacher, tmp_path
+):
+    backward, mono = tiny_folder(tmp_path / "t", source="fr", target="en"), lines(tmp_path / "a.en", ENGLISH)
+    more = ["--both-ways", "--init", teacher[0], "--teacher", backward, "--mono", mono, "--steps", 2]
+    cli("train", toy, "-o", tmp_path / "m", "--threads", 1, *more)
+    taught = [one for one in RunFolder(tmp_path / "m").read().plan.sections if one.name == str(mono)]
+    assert [(one.direction, one.back_translated) for one in taught] == [(1, True)]
+
+
 def test_a_stopped_run_does_not_translate_again(cli, command, teacher, tmp_path, monkeypatch):
     (folder, asked), translate = teacher, teaching._translate
     arguments = command(

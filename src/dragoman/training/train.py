@@ -91,7 +91,9 @@ def train(
     teaching_model = load_model(teacher) if teacher is not None else None
     unpaired, lessons = _unpaired(one_or_several(mono), directions, encoding), []
     if teaching_model:
-        lessons = [one for text in unpaired for one in plan_lessons(teaching_model, text, directions)]
+        lessons = [
+            one for text in unpaired for one in plan_lessons(teaching_model, text, directions, initial)
+        ]
     else:
         _check_can_back_translate(unpaired, directions)
     request = TrainingRequest(

@@ -39,7 +39,7 @@ class ExampleMaker:
         """For each origin, the sections that it fills, and whether its pairs are turned round for them."""
         for number, origin in enumerate(text.origins):
             self._routes.append([])
-            for direction, backwards in request.ways(origin.languages):
+            for direction, backwards in origin.ways(request):
                 self._routes[-1].append((len(self.sections), backwards))
                 self.sections.append(
                     Section(

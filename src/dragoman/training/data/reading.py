@@ -32,14 +32,20 @@ class Origin:
     name: str
     languages: Languages
     by_teacher: bool = False
+    only_backwards: bool = False
+    """A model learns nothing from writing its own translations again."""
     size: TextSize = field(default_factory=TextSize, compare=False)
+
+    def ways(self, request: TrainingRequest) -> list[tuple[int, bool]]:
+        """The directions that it teaches, and whether its pairs are turned round for each."""
+        return [way for way in request.ways(self.languages) if way[1] or not self.only_backwards]
 
 
 class TextReader:
     def __init__(self, request: TrainingRequest, most_tokens: float, path: Path) -> None:
         """Under a budget of time, the corpora are read only until they have given `most_tokens`."""
         self._request, self._most_tokens = request, most_tokens
-        self._numbers: dict[tuple[str, Languages, bool], int] = {}
+        self._numbers: dict[tuple[str, Languages, bool, bool], int] = {}
         self.origins: list[Origin] = []
         self.given_validation = {
             text.languages: _filled(text.validation) for text in request.texts if text.validation
@@ -65,7 +71,7 @@ class TextReader:
         for count, turn in enumerate(zip_longest(*streams), 1):
             for text, pair in zip(request.texts, turn, strict=True):
                 if pair:
-                    yield self._counted(pair.source, pair.target, pair.origin, text.languages, False)
+                    yield self._counted(pair.source, pair.target, pair.origin, text.languages)
             if count % _PAIRS_BETWEEN_LOOKS == 0 and request.clock() > deadline and self._has_enough():
                 self.is_whole = False
                 break
@@ -85,15 +91,21 @@ class TextReader:
             now = request.clock()
             own_end = now + (end - now) / (len(request.lessons) - place)
             has_time = partial(request.is_before, own_end)
-            for pair in taught_pairs(request.teacher, lesson, request.threads, has_time, request.progress):
-                yield self._counted(*pair, str(lesson.text.path), lesson.languages, True)
+            for pair in taught_pairs(lesson, request.threads, has_time, request.progress):
+                yield self._counted(*pair, str(lesson.text.path), lesson.languages, True, lesson.is_own)
 
     def _counted(
-        self, source: str, target: str, name: str, languages: Languages, by_teacher: bool
+        self,
+        source: str,
+        target: str,
+        name: str,
+        languages: Languages,
+        by_teacher: bool = False,
+        is_own: bool = False,
     ) -> TextPair:
-        number = self._numbers.setdefault((name, languages, by_teacher), len(self.origins))
+        number = self._numbers.setdefault((name, languages, by_teacher, is_own), len(self.origins))
         if number == len(self.origins):
-            self.origins.append(Origin(name, languages, by_teacher))
+            self.origins.append(Origin(name, languages, by_teacher, is_own))
         self.origins[number].size.add(target)
         return TextPair(source, target, number)
 

@@ -43,7 +43,7 @@ def select(
     origins, held_out = text.origins, _held_out(text)
     available = np.array([origin.size.pairs for origin in origins]) - held_out
     lengths = np.array([origin.size.tokens_per_pair for origin in origins])
-    ways = np.array([len(request.ways(origin.languages)) for origin in origins])
+    ways = np.array([len(origin.ways(request)) for origin in origins])
     tokens = available * lengths * ways
     related, expected = (
         related_origins(request, origins),

@@ -31,34 +31,43 @@ _QUOTATION_MARKS = frozenset('"“”„«»')
 
 @dataclass(frozen=True)
 class Lesson:
-    """Unpaired text, and the direction in which the teacher translates it."""
+    """Unpaired text, and the model and direction that translate it."""
 
     text: UnpairedText
+    teacher: Model
     direction: Direction
+    is_own: bool = False
+    """Whether that model is the student itself, which can learn from the pairs only backward."""
 
     @property
     def languages(self) -> Languages:
         return self.text.language, str(self.direction.target)
 
 
-def plan_lessons(teacher: Model, text: UnpairedText, directions: Sequence[Languages]) -> list[Lesson]:
-    """One for each language of the run that the teacher can put the text into."""
+def plan_lessons(
+    teacher: Model, text: UnpairedText, directions: Sequence[Languages], initial: Model | None = None
+) -> list[Lesson]:
+    """One for each language of the run that the teacher can put the text into, or failing that, `initial`."""
     targets = [target for source, target in with_reversed(directions) if source == text.language]
     covered = [target for target in targets if teacher.covering(text.language, target)]
+    if not covered and initial:
+        own = [one for one, target in directions if target == text.language and initial.covering(target, one)]
+        if own:
+            return [Lesson(text, initial, initial.direction(text.language, one), True) for one in own]
     if not covered:
         raise DragomanError(
             f"{text.path} is in {languages.name(text.language)}, so the teacher must translate "
             f"{text.language} to {' or '.join(targets)}. "
             f"{teacher.name} translates {teacher.describe_languages()}."
         )
-    return [Lesson(text, teacher.direction(text.language, target)) for target in covered]
+    return [Lesson(text, teacher, teacher.direction(text.language, target)) for target in covered]
 
 
 def taught_pairs(
-    teacher: Model, lesson: Lesson, threads: int, has_time: Callable[[], bool], progress: bool
+    lesson: Lesson, threads: int, has_time: Callable[[], bool], progress: bool
 ) -> Iterator[tuple[str, str]]:
     """The pairs that the guards trust, of all that is translated already or while there is time."""
-    sentences = lesson.text.sentences
+    teacher, sentences = lesson.teacher, lesson.text.sentences
     with kept_translations(teacher, lesson.direction) as kept:
         waiting = [sentence for sentence in sentences if sentence not in kept]
         earlier = len(sentences) - len(waiting)
