@@ -2,39 +2,45 @@
 
 import numpy as np
 
-from dragoman.engines.native.kernels.attention import Lists
 from dragoman.engines.native.packing import heads_of, in_blocks
-from dragoman.engines.native.rows import is_item
+from dragoman.engines.native.rows import Rows
 from dragoman.engines.native.store import aligned_zeros
 from dragoman.networks.config import TransformerConfig
 
+_RESERVED_BYTES = 2**27  # Only addresses: a slot takes memory when it is first written.
 _FIRST_SLOTS = 512
-_SPARE = 1.25  # With less, free slots would have to be looked for too often.
+_SPARE = 1.125  # With less, free slots would have to be looked for too often.
+
+
+def slot_shape(config: TransformerConfig) -> tuple[int, int]:
+    """The layers, and the halves that a token has in each."""
+    heads = heads_of(config)
+    return config.decoder_layers, 2 * in_blocks(heads.count * heads.width)
 
 
 class Cache:
     """Nobody gives a slot back. When none is free, all are that no row lists any longer."""
 
     def __init__(self, config: TransformerConfig) -> None:
-        heads = heads_of(config)
-        shape = config.decoder_layers, _FIRST_SLOTS, 2 * in_blocks(heads.count * heads.width)
-        self.halves = aligned_zeros(shape, np.float16)
+        layers, width = slot_shape(config)
+        self.halves = aligned_zeros((layers, _RESERVED_BYTES // (2 * layers * width), width), np.float16)
         """[layers, slots, keys and values]"""
-        self._free = np.arange(_FIRST_SLOTS)
+        self._opened, self._free = 0, np.arange(0)
 
-    def slots(self, count: int, in_use: list[Lists]) -> np.ndarray:
+    def slots(self, count: int, *in_use: Rows) -> np.ndarray:
         if count > len(self._free):
-            used = np.concatenate([lists.items[is_item(lists)] for lists in in_use])
-            is_free = np.ones(self.halves.shape[1], bool)
-            is_free[used] = False
-            if (needed := int(_SPARE * (count + (~is_free).sum()))) > len(is_free):
-                is_free = np.concatenate([is_free, np.ones(self._grow(needed) - len(is_free), bool)])
-            self._free = is_free.nonzero()[0]
+            is_free = np.ones(self._opened, bool)
+            for rows in in_use:
+                is_free[rows.slots()] = False
+            self._open(max(_FIRST_SLOTS, int(_SPARE * (count + self._opened - is_free.sum()))))
+            self._free = np.append(is_free.nonzero()[0], np.arange(len(is_free), self._opened))
         slots, self._free = self._free[:count], self._free[count:]
         return slots
 
-    def _grow(self, needed: int) -> int:
-        old, (layers, slots, width) = self.halves, self.halves.shape
-        self.halves = aligned_zeros((layers, max(needed, slots * 3 // 2), width), np.float16)
-        self.halves[:, :slots] = old
-        return self.halves.shape[1]
+    def _open(self, count: int) -> None:
+        """Takes the first `count` slots into use."""
+        old, (layers, slots, width) = self.halves[:, : self._opened], self.halves.shape
+        if count > slots:
+            self.halves = aligned_zeros((layers, 2 * count, width), np.float16)
+            self.halves[:, : self._opened] = old
+        self._opened = max(self._opened, count)

@@ -1,7 +1,7 @@
 """One thread's part of the engine: it puts rows into a workspace, runs a tape, and reads what came out."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate, chain, islice
 
 import numpy as np
 
@@ -9,9 +9,8 @@ from dragoman.engines.engine import Forced, Inspection, Step
 from dragoman.engines.native.cache import Cache
 from dragoman.engines.native.compiler.tape import Tape
 from dragoman.engines.native.forward import Forward
-from dragoman.engines.native.kernels.attention import Lists
 from dragoman.engines.native.packing import PackedWeights, output_scale
-from dragoman.engines.native.rows import Rows, is_item, laid_out, lists_of
+from dragoman.engines.native.rows import NAMED, PAST, SOURCE, Rows
 from dragoman.engines.native.workspace import Room, Workspace
 from dragoman.engines.request import Ids, Request
 from dragoman.models.model import Model
@@ -26,7 +25,7 @@ class NativeDecoder:
     def __init__(self, model: Model, weights: PackedWeights, shows_all: bool = False) -> None:
         self._weights, self._config, self._size = weights, weights.config, len(model.target)
         self.start = self._size if self._config.fixed_start else model.frame().start
-        self._end, self._cache, self._rows = model.target.end, Cache(self._config), Rows.none()
+        self._end, self._cache, self._rows = model.target.end, Cache(self._config), Rows.of([])
         heads, every = model.required_heads(), np.eye(self._config.heads, dtype=np.float32)
         self._aligning = f"decoder.{heads.layer}.cross"
         shown = {name: every for names in self._sublayers().values() for name in names}
@@ -43,31 +42,28 @@ class NativeDecoder:
         return first
 
     def step(self, parents: Ids, tokens: Ids, count: int) -> Step:
-        self._rows = self._rows.taken(np.array(parents))
-        self._rows = rows = self._rows.extended(self._slots(len(parents)))
-        w = self._load(rows, tokens, rows.past.lengths - 1, predictions=rows.size)
+        self._rows = before = self._rows.taken(np.array(parents))
+        self._rows = rows = before.extended(PAST, self._cache.slots(before.size, before))
+        w = self._load(rows, tokens, before.lengths[PAST], predictions=rows.size)
         w.best.count[:] = count = min(count, w.best.tokens.shape[1] - 1)
         self._run("step", rows.size)
         return Step(
             w.best.tokens[: rows.size, :count].tolist(),
             w.best.log_probabilities[: rows.size, :count].tolist(),
-            w.shown[self._aligning].weights[: rows.size, 0, : rows.source.items.shape[1]].copy(),
+            w.shown[self._aligning].weights[: rows.size, 0, : rows.lengths[SOURCE].max()].copy(),
             lambda row: w.logits[row, : self._size] - w.best.normalizers[row],
             lambda row: w.x[row, : self._config.width] * output_scale(self._config),
         )
 
     def clear(self) -> None:
-        self._rows = Rows.none()
+        self._rows = Rows.of([])
 
     def force(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[Forced]:
         rows = self._decoded(self._encoded(sources, [[] for _ in sources]), targets)
         attention = self._w.shown[self._aligning].weights[: rows.size, 0, : max(map(len, sources))].copy()
         outputs = np.fromiter(chain(*([*ids, self._end] for ids in targets)), np.int32)
-        named = np.concatenate([outputs[:, None], rows.named.items], axis=1)
         log_probabilities = np.empty(rows.size, np.float32)
-        for part, logits, normalizers in self._predictions(
-            rows._replace(named=Lists(named, rows.named.lengths + 1))
-        ):
+        for part, logits, normalizers in self._predictions(rows.extended(NAMED, outputs)):
             log_probabilities[part] = logits[range(len(logits)), outputs[part]] - normalizers
         ends = accumulate(len(ids) + 1 for ids in targets)
         parts = (slice(end - len(ids) - 1, end) for ids, end in zip(targets, ends, strict=True))
@@ -97,22 +93,22 @@ class NativeDecoder:
 
     def _encoded(self, sources: Sequence[Ids], named: list[Ids]) -> Rows:
         """A row for each source, with nothing in its past. A source's own tokens are named, to be copied."""
-        lengths, shares = list(map(len, sources)), self._config.share_embeddings
-        lists = [[*source, *ids] if shares else ids for source, ids in zip(sources, named, strict=True)]
-        slots = laid_out(self._slots(sum(lengths)), lengths)
-        sentences = Rows(lists_of([[] for _ in sources]), slots, lists_of(lists))
-        owners, positions = is_item(slots).nonzero()
+        slots = self._new_slots(sources, self._rows)
+        if self._config.share_embeddings:
+            named = [[*source, *ids] for source, ids in zip(sources, named, strict=True)]
+        sentences = Rows.of([([], own, ids) for own, ids in zip(slots, named, strict=True)])
+        owners, positions = _owners_and_positions(sources)
         self._load(sentences.taken(owners), list(chain(*sources)), positions)
         self._run("encode", len(owners))
         return sentences
 
     def _decoded(self, sentences: Rows, targets: Sequence[Ids]) -> Rows:
         """Reads all the targets' tokens at once. Each has a row, which sees the slots up to its own."""
-        lengths = [len(ids) + 1 for ids in targets]
-        slots = laid_out(self._slots(sum(lengths), sentences.source), lengths)
-        owners, positions = is_item(slots).nonzero()
-        rows = sentences.taken(owners)._replace(past=Lists(slots.items[owners], positions + 1))
-        self._load(rows, list(chain(*([self.start, *ids] for ids in targets))), positions)
+        read = [[self.start, *ids] for ids in targets]
+        owners, positions = _owners_and_positions(read)
+        rows = sentences.with_pasts(self._new_slots(read, self._rows, sentences)).taken(owners)
+        rows.lengths[PAST] = positions + 1
+        self._load(rows, list(chain(*read)), positions)
         self._run("decode", rows.size)
         return rows
 
@@ -132,13 +128,15 @@ class NativeDecoder:
             self._run(tape, some.size)
             yield part, w.logits[: some.size, : self._size], w.best.normalizers[: some.size]
 
-    def _slots(self, count: int, *also_in_use: Lists) -> np.ndarray:
-        return self._cache.slots(count, [self._rows.past, self._rows.source, *also_in_use])
+    def _new_slots(self, sentences: Sequence[Ids], *in_use: Rows) -> list[Ids]:
+        """One for each token."""
+        slots = iter(self._cache.slots(sum(map(len, sentences)), *in_use).tolist())
+        return [list(islice(slots, len(ids))) for ids in sentences]
 
     def _load(
         self, rows: Rows, tokens: Ids | int, positions: np.ndarray | int, predictions: int = 0
     ) -> Workspace:
-        w, needed = self._w, Room(rows.size, predictions, rows.longest)
+        w, needed = self._w, Room(rows.size, predictions, rows.width)
         if w.cache is not self._cache.halves or any(map(int.__gt__, needed, w.room)):
             room = Room(
                 *(has if needs <= has else needs * 3 // 2 for has, needs in zip(w.room, needed, strict=True))
@@ -146,8 +144,7 @@ class NativeDecoder:
             self._w = w = Workspace(self._weights, room, self._cache.halves, self._shown)
             self._tapes = {}
         w.tokens[: rows.size], w.positions[: rows.size] = tokens, positions
-        for own, (items, lengths) in zip((w.past, w.source, w.named), rows, strict=True):
-            own.items[: rows.size, : items.shape[1]], own.lengths[: rows.size] = items, lengths
+        w.rows.items[:, : rows.size, : rows.width], w.rows.lengths[:, : rows.size] = rows
         return w
 
     def _run(self, name: str, rows: int) -> None:
@@ -169,3 +166,9 @@ class NativeDecoder:
             "decoder": [f"decoder.{number}.self" for number in decoder],
             "cross": [f"decoder.{number}.cross" for number in decoder],
         }
+
+
+def _owners_and_positions(sentences: Sequence[Ids]) -> tuple[np.ndarray, ...]:
+    """For each token, the number of its sentence and its place there."""
+    lengths = np.array(list(map(len, sentences)))
+    return (np.arange(lengths.max()) < lengths[:, None]).nonzero()

@@ -1,6 +1,7 @@
 """The native engine: a model's packed weights, and the threads that work with them."""
 
 import logging
+import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from dragoman.engines.engine import Forced, Inspection, batches_by_length, check_ids, in_first_order
+from dragoman.engines.native.cache import slot_shape
 from dragoman.engines.native.compiler.machine_code import source_digest
 from dragoman.engines.native.compiler.processors import Processor, chosen_processor
 from dragoman.engines.native.decoder import NativeDecoder
@@ -24,6 +26,8 @@ log = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 _FORCED_TOKENS = 288  # In one pass through given targets.
+# What a batch's sources may take of a thread's cache. Their translations take about twice as much again.
+_BATCH_HALVES, _LEAST_BATCH_TOKENS = 7_500_000, 1200
 
 
 class NativeEngine:
@@ -33,7 +37,8 @@ class NativeEngine:
         self.model, self.threads = model, threads
         self.busy_rows = threads * BATCH_ROWS // 2 if threads > 1 else None
         self.weights = weights or packed_weights(model, chosen_processor())
-        self._workers = Workers(threads, partial(NativeDecoder, model, self.weights))
+        tokens = max(_LEAST_BATCH_TOKENS, _BATCH_HALVES // math.prod(slot_shape(self.weights.config)))
+        self._workers = Workers(threads, tokens, partial(NativeDecoder, model, self.weights))
 
     def search(self, requests: Sequence[Request], search: Search) -> list[list[Hypothesis]]:
         return self._workers.search([Beam(request, search, self.model) for request in requests])

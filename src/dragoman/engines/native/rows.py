@@ -1,73 +1,66 @@
 """The rows of a batch, each a token of some sentence, and the slots of the cache that they read."""
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from dragoman.engines.native.kernels.attention import Lists
+from dragoman.engines.request import Ids
+
+PAST, SOURCE, NAMED = range(3)
+"""A row's three lists: the slots of its target so far, those of its source, and the tokens that are never
+left off the shortlist."""
 
 
 class Rows(NamedTuple):
-    past: Lists
-    """The slots of the target so far."""
-    source: Lists
-    named: Lists
-    """The tokens that are never left off the shortlist."""
+    """The lists lie in one array, so that a step of the search reorders them all with one call."""
+
+    items: np.ndarray  # [3, rows, at least the longest]
+    lengths: np.ndarray  # [3, rows]
 
     @classmethod
-    def none(cls) -> "Rows":
-        return cls(*[lists_of([])] * 3)
+    def of(cls, rows: Sequence[tuple[Ids, Ids, Ids]]) -> "Rows":
+        lengths = np.array([list(map(len, row)) for row in rows], np.int32).reshape(-1, 3).T
+        items = np.zeros((3, len(rows), lengths.max(initial=0)), np.int32)
+        for number, row in enumerate(rows):
+            for kind, numbers in enumerate(row):
+                items[kind, number, : len(numbers)] = numbers
+        return cls(items, lengths)
 
     @property
     def size(self) -> int:
-        return len(self.past.lengths)
+        return self.items.shape[1]
 
     @property
-    def longest(self) -> int:
-        return max(lists.items.shape[1] for lists in self)
+    def width(self) -> int:
+        return self.items.shape[2]
 
-    def taken(self, rows: np.ndarray | slice) -> "Rows":
-        return Rows(*(taken(lists, rows) for lists in self))
+    def taken(self, rows: np.ndarray | Ids | slice) -> "Rows":
+        return Rows(self.items[:, rows], self.lengths[:, rows])
 
     def followed_by(self, others: "Rows") -> "Rows":
-        return Rows(*map(_joined, self, others))
+        lengths = np.concatenate([self.lengths, others.lengths], axis=1)
+        return Rows(np.concatenate([one._at_width(lengths.max()) for one in (self, others)], axis=1), lengths)
 
-    def extended(self, slots: np.ndarray) -> "Rows":
-        """With one more slot in each row's past."""
-        items, lengths = _widened(self.past.items, self.past.items.shape[1] + 1), self.past.lengths
-        items[np.arange(self.size), lengths] = slots
-        return self._replace(past=Lists(items, lengths + 1))
+    def with_pasts(self, pasts: Sequence[Ids]) -> "Rows":
+        """For rows that have none yet."""
+        new = Rows.of([(past, [], []) for past in pasts])
+        width = max(self.width, new.width)
+        return Rows(self._at_width(width) + new._at_width(width), self.lengths + new.lengths)
 
+    def extended(self, kind: int, numbers: np.ndarray) -> "Rows":
+        """With one more number in each row's list of this kind."""
+        lengths = self.lengths.copy()
+        lengths[kind] += 1
+        items = self._at_width(lengths.max())
+        items[kind, np.arange(self.size), self.lengths[kind]] = numbers
+        return Rows(items, lengths)
 
-def lists_of(lists: Sequence[Sequence[int]]) -> Lists:
-    return laid_out(np.fromiter(chain(*lists), np.int32), list(map(len, lists)))
+    def slots(self) -> np.ndarray:
+        """All that the rows read."""
+        return self.items[:NAMED][np.arange(self.width) < self.lengths[:NAMED, :, None]]
 
-
-def laid_out(numbers: np.ndarray, lengths: Sequence[int]) -> Lists:
-    """Cuts `numbers` into lists of these lengths."""
-    lists = Lists(np.zeros((len(lengths), max(lengths, default=0)), np.int32), np.array(lengths, np.int32))
-    lists.items[is_item(lists)] = numbers
-    return lists
-
-
-def taken(lists: Lists, rows: np.ndarray | slice) -> Lists:
-    lengths = lists.lengths[rows]
-    return Lists(lists.items[rows, : lengths.max(initial=0)], lengths)
-
-
-def is_item(lists: Lists) -> np.ndarray:
-    return np.arange(lists.items.shape[1]) < lists.lengths[:, None]
-
-
-def _joined(first: Lists, second: Lists) -> Lists:
-    width = max(first.items.shape[1], second.items.shape[1])
-    items = np.concatenate([_widened(first.items, width), _widened(second.items, width)])
-    return Lists(items, np.concatenate([first.lengths, second.lengths]))
-
-
-def _widened(items: np.ndarray, width: int) -> np.ndarray:
-    wider = np.zeros((len(items), width), np.int32)
-    wider[:, : items.shape[1]] = items
-    return wider
+    def _at_width(self, width: int) -> np.ndarray:
+        items = np.zeros((3, self.size, width), np.int32)
+        items[:, :, : self.width] = self.items[:, :, :width]
+        return items

@@ -21,8 +21,9 @@ Result = TypeVar("Result")
 Task = Callable[[NativeDecoder], Result]
 
 # A product is at full speed well before this many rows. More would take more memory, and no less time.
-BATCH_ROWS, _BATCH_TOKENS = 96, 1500
+BATCH_ROWS = 96
 _JOINING_TOKENS = 280  # In one pass of the encoder.
+_LEAST_ROOM = 1 / 8  # Of a batch. To encode each sentence as soon as it fits would take many small passes.
 _ALL: "WeakSet[Workers]" = WeakSet()
 
 
@@ -66,8 +67,9 @@ _Batch = dict[Beam, _Call]
 
 
 class Workers:
-    def __init__(self, count: int, new_decoder: Callable[[], NativeDecoder]) -> None:
-        self._count, self._new_decoder = count, new_decoder
+    def __init__(self, count: int, batch_tokens: int, new_decoder: Callable[[], NativeDecoder]) -> None:
+        """`batch_tokens` limits the sources of a thread's batch."""
+        self._count, self._batch_tokens, self._new_decoder = count, batch_tokens, new_decoder
         self._idle: list[NativeDecoder] = []
         self.reset()
         _ALL.add(self)
@@ -133,7 +135,10 @@ class Workers:
             return joining
         share = (len(self._waiting) + sum(self._batch_sizes.values())) / len(self._batch_sizes)
         rows = BATCH_ROWS - sum(beam.width for beam in batch)
-        tokens = min(_JOINING_TOKENS, _BATCH_TOKENS - sum(len(beam.request.source) for beam in batch))
+        tokens = self._batch_tokens - sum(len(beam.request.source) for beam in batch)
+        if min(rows / BATCH_ROWS, tokens / self._batch_tokens) < _LEAST_ROOM:
+            return joining
+        tokens = min(tokens, _JOINING_TOKENS)
         while self._waiting and len(batch) + len(joining) < share:
             beam, call = self._waiting[0]
             if call.is_wanted():

@@ -10,6 +10,7 @@ from dragoman.engines.native.kernels.inputs import Rounded
 from dragoman.engines.native.kernels.vocabulary import Best
 from dragoman.engines.native.packing import PackedWeights, heads_of, in_blocks
 from dragoman.engines.native.rounding import BLOCK, padded
+from dragoman.engines.native.rows import Rows
 from dragoman.engines.native.store import aligned_zeros
 from dragoman.models.config import MAX_BEAM
 
@@ -35,9 +36,8 @@ class Workspace:
         self._bytes: dict[int, Rounded] = {}
 
         self.tokens, self.positions = np.zeros((2, rows), np.int32)
-        self.past, self.source, self.named = (
-            Lists(np.zeros((rows, longest), np.int32), np.zeros(rows, np.int32)) for _ in range(3)
-        )
+        self.rows = Rows(np.zeros((3, rows, longest), np.int32), np.zeros((3, rows), np.int32))
+        self.past, self.source, self.named = map(Lists, *self.rows)
         self.x, self.balanced = (self.floats_for(in_blocks(config.width), use) for use in ("x", "balanced"))
         self.mixed = self.floats_for(in_blocks(heads.count * heads.width), "mixed")
         self.scores = aligned_zeros((longest, heads.count + -heads.count % LANES), np.float32)

@@ -96,3 +96,4 @@ def _write(sums: list[Variable], step: Value, linear: Linear, y: Array, first: V
         lanes = Lanes(first + number * one.lanes, one.lanes)
         result = multiply_add(one.converted(FLOAT) * step, linear.steps[lanes], linear.bias[lanes])
         y[lanes] = y[lanes] + result if adds else result
+        y.prefetch(lanes.start + len(sums) * one.lanes)  # The next panel's place.
