@@ -11,6 +11,7 @@ import sys
 import venv
 from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from sacrebleu import corpus_bleu
@@ -60,6 +61,17 @@ def read_side(path):
     return unpack(file.read_bytes()).decode().removesuffix("\n").split("\n")
 
 
+def write_lines(path, lines):
+    path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+    return path
+
+
+def evenly_spaced(lines, count):
+    """`count` of the lines, in order. All of them, if it is None or there are no more."""
+    count = min(count or len(lines), len(lines))
+    return [lines[number * len(lines) // count] for number in range(count)]
+
+
 def bleu(translations, references):
     if len(translations) != len(references):
         raise RuntimeError(f"{len(translations)} translations came back for {len(references)} lines.")
@@ -81,11 +93,18 @@ def spread(values, form=".1f"):
 
 
 def table(header, rows):
-    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in (header, ["---"] * len(header), *rows))
+    return "\n".join(_table_lines(header, rows))
 
 
 def print_table(header, rows):
-    print(table(header, rows), end="\n\n", flush=True)
+    """Each row is printed as it comes."""
+    for line in _table_lines(header, rows):
+        print(line, flush=True)
+    print(flush=True)
+
+
+def _table_lines(header, rows):
+    return (f"| {' | '.join(map(str, row))} |" for row in chain([header, ["---"] * len(header)], rows))
 
 
 @dataclass
@@ -93,6 +112,10 @@ class Run:
     out: str
     seconds: float
     megabytes: float
+
+    @property
+    def lines(self):
+        return self.out.removesuffix("\n").split("\n")
 
     def json(self):
         return json.loads(self.out)

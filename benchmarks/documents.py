@@ -46,7 +46,7 @@ SHAPES = {
     "docx": (
         RUN("", "The ") + RUN("<w:b/>", "red") + RUN("", " car N is very fast. "),
         "<w:p>BODY</w:p>",
-        f'<w:document xmlns:w="{WORD}"><w:body>BODY</w:body></w:document>',
+        "BODY",
     ),
 }
 SCRAPS = [
@@ -91,8 +91,11 @@ def document(format: str, count: int, one_paragraph: bool) -> bytes:
     sentences = [sentence.replace("N", str(number)) for number in range(count)]
     bodies = ["".join(sentences)] if one_paragraph else sentences
     text = whole.replace("BODY", "".join(paragraph.replace("BODY", body) for body in bodies))
-    if format != "docx":
-        return text.encode()
+    return docx(text) if format == "docx" else text.encode()
+
+
+def docx(paragraphs: str) -> bytes:
+    text = f'<w:document xmlns:w="{WORD}"><w:body>{paragraphs}</w:body></w:document>'
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         main = f'<Override PartName="/word/document.xml" ContentType="{MAIN_PART}"/>'
         archive.writestr("[Content_Types].xml", f"<Types>{main}</Types>")

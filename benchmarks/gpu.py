@@ -1,6 +1,6 @@
 """Training and translating on a GPU (docs/speed.md).
 
-`transformers` must be installed beside Dragoman, so that both use the same build of PyTorch.
+On a GPU, Dragoman runs the torch engine, on the same build of PyTorch as `transformers`.
 Finished parts are kept in benchmarks/runs/gpu.
 """
 
@@ -10,9 +10,10 @@ from functools import partial
 from pathlib import Path
 
 import torch
-from common import DRAGOMAN, RUNS, bleu, kept, machine, measured, print_table, read_side
+from common import RUNS, bleu, kept, machine, print_table, read_side
+from speed.peers import transformers
+from speed.timing import T5, dragoman
 from training_runs import train_and_score
-from translating import PEERS, T5
 
 from dragoman.engines.request import Search
 from dragoman.models.loading import load_model
@@ -38,22 +39,16 @@ def training(data, device, home):
 
 def translating(data, device, home, every):
     lines, references = (read_side(data / f"newstest/test.{side}")[::every] for side in ("en", "fr"))
-    model = load_model(T5)
-    (pieces := home / "pieces.spm").write_bytes(model.source.sentencepiece)
-    own = *DRAGOMAN, "translate", "-m", T5, "--from", "en", "--to", "fr", "--device", device
-    prompt, beam = model.direction("en", "fr").prompt, Search.checked(model=model).beam
+    beam = Search.checked(model=load_model(T5)).beam
     commands = {
-        "Dragoman": (*own, "--engine", "ctranslate2"),
-        "Dragoman, `--engine torch`": (*own, "--engine", "torch"),
-        "transformers": (sys.executable, PEERS, "transformers", T5, pieces, prompt, beam),
+        "Dragoman": dragoman(T5, device=device).plus("--engine", "torch"),
+        "transformers": transformers(T5, beam, PEER_BATCH).plus("--device", device),
     }
 
     def timed(command):
-        for some in (lines[:1], lines):  # The first fills the caches, of the disk and of conversions.
-            (home / "input").write_text("".join(f"{line}\n" for line in some), encoding="utf-8")
-            environment = {"PEER_DEVICE": device, "PEER_BATCH": PEER_BATCH}
-            run = measured(*command, environment=environment, stdin=home / "input", log=home / "last.log")
-        return len(lines) / run.seconds, bleu(run.out.removesuffix("\n").split("\n"), references)
+        command.warm()
+        run = command.translate(lines)
+        return len(lines) / run.seconds, bleu(run.lines, references)
 
     found = {
         name: kept(home / f"{name}-every-{every}.json", partial(timed, command))

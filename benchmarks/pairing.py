@@ -10,7 +10,7 @@ import tempfile
 from itertools import accumulate
 from pathlib import Path
 
-from common import DRAGOMAN, machine, measured, print_table, read_side
+from common import DRAGOMAN, machine, measured, print_table, read_side, write_lines
 
 import dragoman
 
@@ -61,10 +61,8 @@ def damaged(pairs, chance, cuts_passages=False):
 
 
 def written(sides, folder):
-    paths = [Path(folder) / name for name in ("source.txt", "target.txt")]
-    for path, lines in zip(paths, sides, strict=True):
-        path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
-    return paths
+    names = "source.txt", "target.txt"
+    return [write_lines(Path(folder) / name, lines) for name, lines in zip(names, sides, strict=True)]
 
 
 def as_line_numbers(found, sides):

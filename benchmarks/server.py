@@ -21,16 +21,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
-from itertools import islice
+from itertools import cycle, islice
 from pathlib import Path
+
+from common import DRAGOMAN
 
 from dragoman.text.decoding import read_lines
 
-DRAGOMAN = [sys.executable, "-m", "dragoman"]
-HEAD = (
-    b"POST /translate HTTP/1.1\r\nHost: localhost\r\n"
-    b"Content-Type: application/json\r\nContent-Length: %d\r\n\r\n"
-)
+HEAD = b"POST /%s HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n"
 LENGTH = re.compile(rb"content-length: (\d+)")
 
 
@@ -92,11 +90,13 @@ async def send(port: int, requests: Iterator[tuple[int, bytes]], clients: int, l
     load.seconds += time.perf_counter() - start
 
 
+def request_for(route: str, fields: dict[str, str]) -> bytes:
+    body = json.dumps(fields | {"source": "en", "target": "fr"}).encode()
+    return HEAD % (route.encode(), len(body)) + body
+
+
 def requests_for(lines: list[str], count: int) -> Iterator[tuple[int, bytes]]:
-    bodies = [json.dumps({"q": line, "source": "en", "target": "fr"}).encode() for line in lines]
-    return (
-        (n % len(lines), HEAD % len(bodies[n % len(lines)]) + bodies[n % len(lines)]) for n in range(count)
-    )
+    return islice(cycle(enumerate([request_for("translate", {"q": line}) for line in lines])), count)
 
 
 def resident_mb(pid: int) -> int:

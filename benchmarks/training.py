@@ -33,20 +33,15 @@ STYLES = {
 
 
 def own_run(corpus, arch, precision, seconds, seed):
-    """The model's folder, and its run."""
     folder = RESULTS / f"{arch}-{precision}-{seconds}s-{seed}"
     options = "--arch", arch, "--time", f"{seconds}s", "--seed", seed
-    return folder, train_and_score(folder, corpus, *options, "--set", f"training.precision={precision}")
-
-
-def own_model(corpus, arch):
-    return own_run(corpus, arch, "auto", 300, 1)[0]
+    return train_and_score(folder, corpus, *options, "--set", f"training.precision={precision}")
 
 
 def own_runs(corpus, precisions):
     """For each system and budget, its runs."""
     return {
-        (name, seconds): [own_run(corpus, arch, precision, seconds, seed + 1)[1] for seed in range(repeats)]
+        (name, seconds): [own_run(corpus, arch, precision, seconds, seed + 1) for seed in range(repeats)]
         for name, (arch, precision, budgets) in OWN_RUNS.items()
         if precision in precisions
         for seconds, repeats in budgets.items()
