@@ -67,7 +67,7 @@ def write_lines(path, lines):
 
 
 def evenly_spaced(lines, count):
-    """`count` of the lines, in order. All of them, if it is None or there are no more."""
+    """`count` of the lines, or all. Neighbouring ones would be of one story or one kind."""
     count = min(count or len(lines), len(lines))
     return [lines[number * len(lines) // count] for number in range(count)]
 

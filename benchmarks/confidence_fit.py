@@ -5,7 +5,6 @@ python benchmarks/confidence_fit.py --data DIR
 
 import argparse
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -104,10 +103,9 @@ def own_clues(name, pairs):
     """Of a model's translations. To make it omit something fluently, it is not shown those words."""
     bare, sources = BareTranslator(*remembering(name, "fr")), [source for source, _ in pairs]
     for shown in (sources, list(shortened(sources))):
-        drafts = [best for (best,) in bare.translate(shown, Search(beam=1))]
-        drafts = bare.attended(
-            [replace(one, source=source) for one, source in zip(drafts, sources, strict=True)]
-        )
+        search = Search(beam=1)
+        texts = [best.text for (best,) in bare.translate(shown, search)]
+        drafts = bare.as_drafts(list(zip(sources, texts, strict=True)), search)
         yield [suspects(*bare.word_attention(one), bare.direction).clues for one in drafts]
 
 

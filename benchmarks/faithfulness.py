@@ -12,18 +12,19 @@ import re
 import resource
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-from common import read_side
+from common import evenly_spaced, read_side
 from sacrebleu import corpus_bleu
 
 from dragoman import Translator
 from dragoman.documents.document import Original
 from dragoman.documents.translate import translate_document
-from dragoman.engines.request import Hypothesis
+from dragoman.engines.engine import Forced
+from dragoman.engines.request import Hypothesis, Ids, Request, Search
 from dragoman.models.loading import load_model
 from dragoman.models.model import Model
 from dragoman.text.inflection.phrases import forms_of, is_verb
@@ -103,7 +104,7 @@ def tacked_on(marked: str, translation: str) -> str:
 
 def hard(translator: Translator, arguments: argparse.Namespace) -> None:
     rows = [line.split("\t") for line in HARD_LINES.read_text(encoding="utf-8").split("\n")[1:] if line]
-    rows = sample([row for row in rows if arguments.set in (None, row[0])], arguments.lines)
+    rows = evenly_spaced([row for row in rows if arguments.set in (None, row[0])], arguments.lines)
     lines = [MARKED.sub(r"\1", marked) for _, _, marked in rows]
     off, on = (list(translator.translate_detailed(lines, raw=raw)) for raw in (True, False))
     tacked = [Translation("", tacked_on(row[2], one.translation)) for row, one in zip(rows, off, strict=True)]
@@ -169,7 +170,9 @@ def glossary(translator: Translator, arguments: argparse.Namespace) -> None:
     terms = draw_terms(sources, references)
     words = [Counter(re.findall(r"\w+", source.lower())) for source in sources]
     asked = [{terms[word]: n for word, n in line.items() if word in terms} for line in words]
-    chosen = sample([row for row in zip(sources, references, asked, strict=True) if row[2]], arguments.lines)
+    chosen = evenly_spaced(
+        [row for row in zip(sources, references, asked, strict=True) if row[2]], arguments.lines
+    )
     sources, references, asked = map(list, zip(*chosen, strict=True))
     total = sum(sum(line.values()) for line in asked)
     print("glossary\tlines\toccurrences\tas asked\tBLEU\tlines with a warning")
@@ -185,7 +188,9 @@ def glossary(translator: Translator, arguments: argparse.Namespace) -> None:
 
 
 def news(translator: Translator, arguments: argparse.Namespace) -> None:
-    pairs = sample(list(zip(*read_news(arguments.data, arguments.split), strict=True)), arguments.lines)
+    pairs = evenly_spaced(
+        list(zip(*read_news(arguments.data, arguments.split), strict=True)), arguments.lines
+    )
     sources, references = map(list, zip(*pairs, strict=True))
     list(translator.translate_detailed(["Warm up 2 caches. Then begin."]))
     results: dict[bool, list[Translation]] = {True: [], False: []}
@@ -204,7 +209,7 @@ def news(translator: Translator, arguments: argparse.Namespace) -> None:
 def masking(translator: Translator, arguments: argparse.Namespace) -> None:
     """Why numbers and identifiers are not masked from the start."""
     pairs = zip(*read_news(arguments.data, "valid"), strict=True)
-    chosen = sample([pair for pair in pairs if re.search(r"\d", pair[0])], arguments.lines)
+    chosen = evenly_spaced([pair for pair in pairs if re.search(r"\d", pair[0])], arguments.lines)
     sources, references = map(list, zip(*chosen, strict=True))
     print("masked\tlines with a digit\tBLEU\tlines with a warning")
     for name, natural in (("on a failure", guard_masking.NATURAL_KINDS), ("always", ())):
@@ -216,18 +221,23 @@ def masking(translator: Translator, arguments: argparse.Namespace) -> None:
 class CopyingEngine:
     """Stands in for the network, to time the guards alone. Its copies fail, and take every repair."""
 
-    name = "copying"
+    name, busy_rows = "copying", None
 
     def __init__(self, model: Model) -> None:
         self.model = model
 
-    def search(self, sources, search, attention=False, prefix=(), beginnings=()):
-        copies = (self.model.target.encode(self.model.source.decode(ids)) for ids in sources)
-        return [[Hypothesis(ids, -1.0, True, None)] for ids in copies]
-
-    def attend(self, sources, targets):
+    def search(self, requests: Sequence[Request], search: Search) -> list[list[Hypothesis]]:
+        sources = [one.source for one in requests]
+        copies = [self.model.target.encode(self.model.source.decode(ids)) for ids in sources]
         return [
-            np.ones((len(target) + 1, len(source))) for source, target in zip(sources, targets, strict=True)
+            [Hypothesis(ids, -1.0, one.log_probabilities, attention=one.attention)]
+            for ids, one in zip(copies, self.force(sources, copies), strict=True)
+        ]
+
+    def force(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[Forced]:
+        return [
+            Forced(np.full(len(target) + 1, -1.0), np.ones((len(target) + 1, len(source))))
+            for source, target in zip(sources, targets, strict=True)
         ]
 
 
@@ -290,11 +300,6 @@ def show_warnings(results: list[Translation], arguments: argparse.Namespace) -> 
 
 def read_news(data: Path, split: str) -> tuple[list[str], list[str]]:
     return read_side(data / "newstest" / f"{split}.en"), read_side(data / "newstest" / f"{split}.fr")
-
-
-def sample(rows: list, size: int | None) -> list:
-    """Evenly spread, since neighbouring lines are of one story or one kind."""
-    return rows if not size or size >= len(rows) else [rows[n * len(rows) // size] for n in range(size)]
 
 
 def main() -> None:

@@ -14,33 +14,32 @@ class Remembering:
 
     def __init__(self, model):
         self._engine = open_engine(model)
-        self.name = self._engine.name
+        self.name, self.busy_rows = (
+            self._engine.name,
+            None,
+        )  # One caller at a time, since each writes the file.
         # The weights' own answer tells one model from another of the same name.
-        ids = model.source.encode("A test.")
-        mark = self._engine.score([model.frame().source(ids)], [model.target.encode("Un test.")])[0].sum()
+        source = model.frame().source(model.source.encode("A test."))
+        mark = self._engine.force([source], [model.target.encode("Un test.")])[0].log_probabilities.sum()
         self._file = RUNS / "answers" / f"{model.name.replace('/', '-')}{mark:.3f}.pickle"
         self._answers = pickle.loads(self._file.read_bytes()) if self._file.exists() else {}
 
-    def score(self, sources, targets):
-        return self._ask("score", self._engine.score, sources, targets)
+    def search(self, requests, search):
+        if any(one.hook for one in requests):  # What a function will do cannot be looked up.
+            return self._engine.search(requests, search)
+        return self._ask(search, requests, lambda new: self._engine.search(new, search))
 
-    def attend(self, sources, targets):
-        return self._ask("attend", self._engine.attend, sources, targets)
+    def force(self, sources, targets):
+        pairs = list(zip(sources, targets, strict=True))
+        return self._ask("force", pairs, lambda new: self._engine.force(*zip(*new, strict=True)))
 
     def predict(self, sources, targets):
         return self._engine.predict(sources, targets)
 
-    def search(self, sources, search, attention=False, prefix=(), beginnings=()):
-        def run(sources, begun):
-            return self._engine.search(sources, search, attention, prefix, begun)
-
-        return self._ask((search, attention, tuple(prefix)), run, sources, beginnings or [[]] * len(sources))
-
-    def _ask(self, question, run, sources, targets):
-        keys = [(question, tuple(a), tuple(b)) for a, b in zip(sources, targets, strict=True)]
-        if new := [key for key in dict.fromkeys(keys) if key not in self._answers]:
-            found = run([list(key[1]) for key in new], [list(key[2]) for key in new])
-            self._answers.update(zip(new, found, strict=True))
+    def _ask(self, question, items, run):
+        keys = [repr((question, item)) for item in items]
+        if new := {key: item for key, item in zip(keys, items, strict=True) if key not in self._answers}:
+            self._answers.update(zip(new, run(list(new.values())), strict=True))
             self._file.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(self._file, pickle.dumps(self._answers))
         return [self._answers[key] for key in keys]

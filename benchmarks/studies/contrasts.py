@@ -47,11 +47,12 @@ def prefers_right(model: Model, items: Sequence[Contrast]) -> np.ndarray:
     engine = open_engine(model, "torch", threads=1)
     frame = model.frame(model.direction("en", "fr"))
     sources = [frame.source(model.source.encode(item.source)) for item in items]
-    right, wrong = (
-        np.array([row.sum() for row in engine.score(sources, list(map(model.target.encode, texts)))])
-        for texts in ([item.right for item in items], [item.wrong for item in items])
-    )
-    return right > wrong
+
+    def likelihoods(texts: list[str]) -> np.ndarray:
+        found = engine.force(sources, list(map(model.target.encode, texts)))
+        return np.array([one.log_probabilities.sum() for one in found])
+
+    return likelihoods([item.right for item in items]) > likelihoods([item.wrong for item in items])
 
 
 def right_choices(model: Model, corpus: str) -> list[list[float]]:

@@ -10,7 +10,7 @@ from common import bleu, read_side
 
 from dragoman import Translator
 from dragoman.engines.choice import open_engine
-from dragoman.engines.request import Search
+from dragoman.engines.request import Request, Search
 from dragoman.engines.torch_engine import network_of
 from dragoman.evaluation.scores import measure
 from dragoman.models.loading import load_model
@@ -105,12 +105,13 @@ def word_map(model: Model, text: str, by_gradient: bool) -> Findings:
     """A translation, and for each of its words, the percentage that each word of `text` gets."""
     engine, frame = open_engine(model, "torch", threads=1), model.frame(model.direction(None, None))
     source = frame.source(model.source.encode(text))
-    target = engine.search([source], Search())[0][0].ids
+    [[best]] = engine.search([Request(source)], Search())
+    target = best.ids
     if by_gradient:
         losses, embedded = token_losses(network_of(model), source, target, model.target.start)
         weights = np.array([gradient_norms(loss, embedded)[:-1] for loss in losses])
     else:
-        weights = frame.own_attention(engine.attend([source], [target])[0], model.required_heads().step)
+        weights = frame.own_attention(best.attention, model.required_heads().step)
     for axis, pieces in enumerate((model.target.pieces_of(target), model.source.cut(text))):
         starts = [place for place, piece in enumerate(pieces) if piece.startswith("▁") or place == 0]
         weights = np.add.reduceat(weights, starts, axis)
