@@ -1,5 +1,6 @@
-"""`pip install .` brings no PyTorch, and still translates."""
+"""`pip install .` brings neither PyTorch nor CTranslate2, and still translates."""
 
+import json
 import os
 import subprocess
 import sys
@@ -24,6 +25,7 @@ def installed(tmp_path_factory):
 
     def run(program, *arguments, **variables):
         environment = os.environ | {"DRAGOMAN_CACHE": str(home / "cache")} | variables
+        environment.pop("PYTHONPATH", None)  # It could hide what the wheel lacks.
         return subprocess.run(
             [home / "env/bin" / program, *arguments],
             cwd=home,
@@ -39,6 +41,21 @@ def test_pytorch_is_absent_and_training_says_how_to_get_it(installed):
     assert "No module named 'torch'" in installed("python", "-c", "import torch").stderr
     refused = installed("dragoman", "train", "corpus.tsv", "-o", "model")
     assert (refused.returncode, 'pip install ".[train]"' in refused.stderr) == (2, True)
+
+
+def test_ctranslate2_is_absent_and_export_says_how_to_get_it(installed):
+    assert "No module named 'ctranslate2'" in installed("python", "-c", "import ctranslate2").stderr
+    refused = installed("dragoman", "export", "starter", "-o", "exported")
+    assert (refused.returncode, 'pip install ".[export]"' in refused.stderr) == (2, True)
+
+
+def test_the_explorer_has_its_inner_views(installed, tmp_path):
+    file = tmp_path / "explained.json"
+    outcome = installed("dragoman", "explain", "-m", "starter", "The car is red.", "-o", file)
+    assert outcome.returncode == 0, outcome.stderr
+    data = json.loads(file.read_text(encoding="utf-8"))
+    assert (data["engine"], set(data["attention"])) == ("native", {"encoder", "decoder", "cross"})
+    assert all(token["alternatives"] for token in data["target"]["tokens"])
 
 
 def test_starter_translates_and_explains_offline(installed):
