@@ -20,7 +20,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -103,21 +102,6 @@ def resident_mb(pid: int) -> int:
     return int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) // 1024
 
 
-def compare(load: Load, expected: list[str]) -> tuple[int, int]:
-    """How many answers differ from the file's line, and how many of those belong to another request.
-
-    Rounding depends on a sentence's neighbours in its batch, so now and then a near tie falls the other way.
-    """
-    answers = [(number, json.loads(body)["translatedText"]) for number, body in load.answers]
-    differing = [(number, text) for number, text in answers if text != expected[number]]
-    others = set(expected)
-    mixed = sum(
-        text in others and SequenceMatcher(None, text, expected[number]).ratio() < 0.5
-        for number, text in differing
-    )
-    return len(differing), mixed
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--data", type=Path, required=True)
@@ -131,9 +115,7 @@ def main() -> None:
     options += ["--threads", arguments.threads] if arguments.threads else []
     lines = sample(arguments.data, arguments.lines)
 
-    start_up = min(
-        translate_file(options, lines[:1])[1] for _ in range(2)
-    )  # The first may convert the model.
+    start_up = min(translate_file(options, lines[:1])[1] for _ in range(2))  # The first may fill the cache.
     expected, seconds = translate_file(options, lines)
     file_rate = len(lines) / (seconds - start_up)
 
@@ -144,7 +126,7 @@ def main() -> None:
             asyncio.run(send(port, islice(requests, -(-arguments.requests // 4)), arguments.clients, load))
             memory.append(resident_mb(pid))
     rate, percentiles = len(load.latencies) / load.seconds, statistics.quantiles(load.latencies, n=100)
-    differing, mixed = compare(load, expected)
+    differing = sum(json.loads(body)["translatedText"] != expected[number] for number, body in load.answers)
     for name, value in {
         "`dragoman translate`, sentences/s": f"{file_rate:.0f}",
         "Server, sentences/s": f"{rate:.0f}",
@@ -153,11 +135,10 @@ def main() -> None:
         "99th-percentile latency": f"{percentiles[98] * 1000:.0f} ms",
         "Errors": load.errors,
         "Answers that differ from `translate`'s line": f"{differing} of {len(load.answers):,}",
-        "Of those, another request's answer": mixed,
         "Memory after each quarter of the requests": f"{', '.join(map(str, memory))} MB",
     }.items():
         print(f"| {name} | {value} |")
-    sys.exit(bool(load.errors or mixed))
+    sys.exit(bool(load.errors or differing))
 
 
 if __name__ == "__main__":

@@ -64,7 +64,8 @@ def marian(corpora: Corpora) -> None:
     print_table(["A Marian of OPUS-MT's size", *COLUMNS], rows)
     print(
         "Both engines are made to write the same number of tokens, about a fifth more than the source has. "
-        "Dragoman runs without its checks here, which random words would all fail.\n"
+        "Dragoman runs without its checks here, which random words would all fail. Its shortlist serves "
+        "only weights that suit it, so a real model may be slower.\n"
     )
 
 

@@ -20,7 +20,7 @@ from speed.timing import STARTER, T5, Command, Corpora, dragoman, model_options,
 
 SMALL, SMALL_REPEATS = 32, 3
 LARGE = {STARTER: 3000, T5: 1000}
-TERMS, PARAGRAPH, FILE = 500, 3, 30
+TERMS, LINES_OF_A_FILE = 2000, 30
 NEWS, HELP_PAGES = "newstest", "libreoffice-fr"
 
 
@@ -76,8 +76,8 @@ def glossary(job: Job) -> float:
 
 
 def document(job: Job) -> float:
-    """The first word of each paragraph is bold."""
-    parts = (text.partition(" ") for text in _joined(job.sources, PARAGRAPH, " "))
+    """A line to a paragraph, with its first word in bold."""
+    parts = (text.partition(" ") for text in job.sources)
     runs = (RUN("<w:b/>", escape(first)) + RUN("", escape(f" {rest}")) for first, _, rest in parts)
     (file := job.folder / "news.docx").write_bytes(docx("".join(f"<w:p>{one}</w:p>" for one in runs)))
     return job.seconds_for_files(file)
@@ -85,8 +85,8 @@ def document(job: Job) -> float:
 
 def folder(job: Job) -> float:
     (pages := job.folder / "pages").mkdir()
-    for number, text in enumerate(_joined(_joined(job.sources, PARAGRAPH, " "), FILE // PARAGRAPH, "\n\n")):
-        write_lines(pages / f"{number}.md", [text])
+    for start in range(0, len(job.sources), LINES_OF_A_FILE):
+        write_lines(pages / f"{start}.md", ["\n\n".join(job.sources[start : start + LINES_OF_A_FILE])])
     return job.seconds_for_files(pages)
 
 
@@ -117,7 +117,7 @@ WAYS = [
     Way("Plain text", Job.seconds),
     Way("`--json`", lambda job: job.seconds("--json")),
     Way("`align`", align),
-    Way(f"A glossary of {TERMS} terms", glossary),
+    Way(f"A glossary of {TERMS:,} terms", glossary),
     Way("A DOCX", document),
     Way("A folder of Markdown", folder),
     Way("`pair`", pair),
@@ -162,7 +162,3 @@ def _rows(corpora: Corpora, model: str, small: int) -> Iterator[list[str]]:
         rate = len(large[0]) / seconds(way, large)
         share = rate / yardsticks.setdefault(way.corpus, rate)
         yield [way.title, f"{short:.2f}", f"{len(large[0]):,}", f"{rate:,.0f}", f"{share:.0%}"]
-
-
-def _joined(texts: list[str], size: int, separator: str) -> list[str]:
-    return [separator.join(texts[start : start + size]) for start in range(0, len(texts), size)]
