@@ -78,7 +78,7 @@ def speed(options):
     sample = RUNS / "confidence-sample.en"
     sample.write_text("\n".join(read_side(options.data / f"newstest/{options.part}.en")[::6]) + "\n")
     command = [*DRAGOMAN, "translate", "-m", options.model, "--to", "fr", "--json"]
-    measured(*command, "Once, so that the model is converted.")
+    measured(*command, "Once, so that the cache is filled.")
     seconds = [
         [measured(*command, flag, stdin=sample).seconds for flag in ("--no-confidence", "--confidence")]
         for _ in range(REPEATS)

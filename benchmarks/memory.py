@@ -118,7 +118,7 @@ def speed(options):
         "open_memory(sys.argv[1], Direction(source='en', target='fr'))"
     )
     first, again = (measured(sys.executable, "-c", program, folder / "large") for _ in range(2))
-    measured(*plain, "Once, so that the model is converted.")
+    measured(*plain, "Once, so that the cache is filled.")
     runs = [
         [measured(*plain, *more, stdin=folder / "text.en") for more in ([], ["--memory", folder / "large"])]
         for _ in range(options.repeats)
