@@ -1,5 +1,6 @@
 """What this computer offers: cores, a cache folder, PyTorch."""
 
+import ctypes
 import math
 import os
 import sys
@@ -48,6 +49,12 @@ def cache_folder() -> Path:
         return Path(chosen)
     variable = "LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME"
     return Path(os.environ.get(variable) or Path.home() / ".cache") / "dragoman"
+
+
+def release_memory() -> None:
+    """Gives freed memory back to the system. Linux's C library would keep it, for one thread's use alone."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def has_torch() -> bool:

@@ -36,7 +36,7 @@ def opus_mt(data, tmp_path):
 class Echo:
     """An engine that writes what it read."""
 
-    name, busy_rows = "echo", None
+    name, has_threads = "echo", False
 
     def __init__(self, model):
         self.model, self.read = model, []

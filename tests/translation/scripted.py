@@ -42,7 +42,7 @@ def word_for_word(sentence):
 class ScriptedEngine:
     """`script` gives a sentence's hypotheses, or None for word for word. Word n attends to word n."""
 
-    name, busy_rows = "scripted", None
+    name, has_threads = "scripted", False
 
     def __init__(self, script, attends):
         self.script, self.attends, self.seen = script, attends, []

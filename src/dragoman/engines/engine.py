@@ -40,8 +40,8 @@ class Engine(Protocol):
     """Takes any number of sentences, batches them itself, and may be called from several threads."""
 
     name: str
-    busy_rows: int | None
-    """How many sentences keep it busy, if it has threads of its own, which work while its caller does."""
+    has_threads: bool
+    """Whether it has several of its own, whose batches take sentences from all its callers."""
 
     def search(self, requests: Sequence[Request], search: Search) -> list[list[Hypothesis]]:
         """The best hypotheses for each request, best first."""

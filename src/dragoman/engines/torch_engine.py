@@ -45,7 +45,7 @@ after_fork(_THREAD_POOL.abandon)
 
 class TorchEngine:
     name = "torch"
-    busy_rows: int | None = None
+    has_threads = False
 
     def __init__(self, model: Model, threads: int, device: str | None = None) -> None:
         _THREAD_POOL.use(threads)

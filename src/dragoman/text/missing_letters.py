@@ -97,8 +97,7 @@ def _spelt(holed: str, word: str, is_missing: IsMissing) -> str | None:
 @lru_cache(maxsize=16)
 def _known_words(language: str | None) -> list[str]:
     """The commonest first, then CLDR's names of countries, languages and cities."""
-    counts = accented_words(language)
-    words = sorted(counts, key=lambda word: -counts[word])
+    words = accented_words(language)
     if locale := locale_of(language):
         cities = (zone.get("city", "") for zone in locale["time_zones"].values())
         names = " ".join([*locale["territories"].values(), *locale["languages"].values(), *cities])

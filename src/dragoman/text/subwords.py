@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer, set_min_log_level
 
@@ -22,6 +22,11 @@ def normalize(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
+@lru_cache(maxsize=1)  # A model often has the same one twice, and a large one takes 30 MB to build.
+def _cutter_of(sentencepiece: bytes) -> SentencePieceProcessor:
+    return SentencePieceProcessor(model_proto=sentencepiece)
+
+
 class Vocabulary:
     """A SentencePiece model, which cuts text, and a list of pieces, whose order gives the ids.
 
@@ -29,8 +34,7 @@ class Vocabulary:
     """
 
     def __init__(self, sentencepiece: bytes, pieces: Sequence[str] | None = None) -> None:
-        self.sentencepiece = sentencepiece
-        self._cutter = SentencePieceProcessor(model_proto=sentencepiece)
+        self.sentencepiece, self._cutter = sentencepiece, _cutter_of(sentencepiece)
         self.pieces: list[str] = list(pieces or self._cutter.id_to_piece(list(range(len(self._cutter)))))
         self._ids = {piece: number for number, piece in enumerate(self.pieces)}
         self.unknown, self.end = self._ids[UNKNOWN], self._ids[END]

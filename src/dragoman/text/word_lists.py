@@ -39,14 +39,14 @@ def plain_words(language: str | None) -> frozenset[str]:
     return frozenset(word for word, count in counts if len(word) <= SHORT_WORD or count >= _EVERYDAY)
 
 
-@lru_cache(maxsize=16)
-def accented_words(language: str | None) -> dict[str, int]:
-    """The words with a letter beyond ASCII. The French list spells œ as oe."""
+def accented_words(language: str | None) -> list[str]:
+    """The words with a letter beyond ASCII, the commonest first. The French list spells œ as oe."""
     counts = _counts(language)
     words = {word: count for word, count in counts.items() if not word.isascii()}
     if base_language(language) == "fr":
         words |= {word.replace("oe", "œ"): count for word, count in counts.items() if "oe" in word}
-    return words
+    # Copies, since the list's own strings lie scattered and would keep all of its memory in use.
+    return "\n".join(sorted(words, key=lambda word: -words[word])).splitlines()
 
 
 @lru_cache(maxsize=4)

@@ -1,36 +1,38 @@
-"""Keeping every core busy while some sentences are checked and repaired.
+"""Keeping every core busy while Python splits, checks and assembles.
 
-The guards take turns with the engine: a search, Python's checks, a search for the few that failed, and so on.
-All but the first leave cores idle. So the sentences go in parts, and one part's search fills another's gaps.
+A text takes turns with the engine: splitting, a search, the checks, a search for the few that failed, and so
+on. All but the first search leave cores idle. So texts go in windows, and one's search fills another's gaps.
 """
 
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
+from itertools import chain, islice
 from threading import Event
 from typing import TypeVar
 
 from dragoman.engines.engine import abandoned
-from dragoman.translation.sentence import Sentence
 
+Window = TypeVar("Window")
 Result = TypeVar("Result")
 
-_PARTS_AT_ONCE = 3
+_AT_ONCE = 3
 
 
-def overlapped(
-    work: Callable[[Sequence[Sentence]], list[Result]], sentences: Sequence[Sentence], part_size: int
-) -> list[Result]:
-    """What `work` gives for all the sentences. The longest need most repairs, so they go first."""
-    distinct = sorted(dict.fromkeys(sentences), key=lambda sentence: -len(sentence.text))
-    if len(distinct) <= part_size:
-        return work(sentences)
+def overlapped(work: Callable[[Window], Result], windows: Iterator[Window]) -> Iterator[Result]:
+    """`map(work, windows)`, with the next few windows under way. One alone needs no thread."""
+    first = list(islice(windows, 2))
+    if len(first) < 2:
+        yield from map(work, first)
+        return
     is_over = Event()
-    pool = ThreadPoolExecutor(_PARTS_AT_ONCE, "part", abandoned.set, (is_over,))
+    pool = ThreadPoolExecutor(_AT_ONCE, "window", abandoned.set, (is_over,))
     try:
-        parts = pool.map(work, (distinct[at : at + part_size] for at in range(0, len(distinct), part_size)))
-        results = dict(zip(distinct, chain.from_iterable(parts), strict=True))
+        futures = (pool.submit(work, window) for window in chain(first, windows))
+        begun = deque(islice(futures, _AT_ONCE))
+        while begun:
+            begun.extend(islice(futures, 1))  # It starts when any of the others ends.
+            yield begun.popleft().result()
     finally:
         is_over.set()
         pool.shutdown(wait=False, cancel_futures=True)
-    return [results[sentence] for sentence in sentences]

@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain
 from pathlib import Path
 
 from dragoman.alignment.aligner import Aligner
@@ -26,7 +26,8 @@ from dragoman.translation.splitting import Splitter, Unit, check_passage
 
 log = logging.getLogger(__name__)
 
-WINDOW = 1024  # Texts translated at a time: enough to sort into even batches, and a bound on memory.
+# What is translated at a time: enough to fill an engine's batches, and a bound on memory.
+WINDOW, _WINDOW_CHARACTERS = 1024, 24_000
 _SYNTAX_SIGN = re.compile(r"[<\[{(&_*`|~]|;;")  # Most prose has none, and is spared the search for syntax.
 
 
@@ -61,13 +62,11 @@ class Pipeline:
         passages = (text if isinstance(text, Passage) else Passage(text) for text in texts)
         if self._options.prefix:
             passages = (replace(passage, prefix=self._options.prefix) for passage in passages)
-        while window := list(islice(passages, WINDOW)):
-            for passage in window:
-                check_passage(passage)
-            for result in self._results(window):
-                if self._options.summary is not None:
-                    self._options.summary.add(result)
-                yield _with_confidence(result) if self._options.confidence else result
+        each = overlapped if self._bare.engine.has_threads else map
+        for result in chain.from_iterable(each(self._results, _windows(passages))):
+            if self._options.summary is not None:
+                self._options.summary.add(result)
+            yield _with_confidence(result) if self._options.confidence else result
 
     def _results(self, passages: list[Passage]) -> list[Translation]:
         memory = self._splitter.memory
@@ -108,8 +107,7 @@ class Pipeline:
 
     def renderings(self, sentences: list[Sentence], align: bool) -> list[list[Rendering]]:
         """The best translations of each sentence."""
-        work, busy = self._guards[align].translate, self._bare.engine.busy_rows
-        return overlapped(work, sentences, 2 * busy) if busy else work(sentences)
+        return self._guards[align].translate(sentences)
 
     def given_links(self, pairs: list[tuple[Sentence, str]]) -> list[Sequence[Link]]:
         """A stored translation has no links of its own, so the model is led through it."""
@@ -150,6 +148,19 @@ class Pipeline:
             replace(rendering, links=(*rendering.links, *links))
             for (_, rendering), links in zip(stored, found, strict=True)
         ]
+
+
+def _windows(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
+    window, characters = list[Passage](), 0
+    for passage in passages:
+        check_passage(passage)
+        window.append(passage)
+        characters += len(passage.text)
+        if len(window) == WINDOW or characters >= _WINDOW_CHARACTERS:
+            yield window
+            window, characters = [], 0
+    if window:
+        yield window
 
 
 def _with_confidence(result: Translation) -> Translation:

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dragoman.engines.native import workers
+from dragoman.engines.native import cache, workers
 from dragoman.engines.native.engine import NativeEngine
 from dragoman.engines.request import Request, Search
 from dragoman.engines.torch_engine import TorchEngine
@@ -193,3 +193,22 @@ def test_an_error_reaches_its_caller_and_the_engine_goes_on():
         engine.search([Request([5, 6], hook=lambda *_: 1 / 0)], Search())
     assert everything(engine.search([Request([5, 6])], Search())) == expected
     assert engine.search([], Search()) == engine.force([], []) == []
+
+
+def test_a_cache_that_outgrows_its_reserve_keeps_what_it_holds(monkeypatch):
+    model = calm_model()
+    requests = [Request(source * 20, limit=40) for source in ids_of(model)[0] * 4]
+    expected = everything(NativeEngine(model, 1).search(requests, Search(3)))
+    monkeypatch.setattr(cache, "_RESERVED_HALVES", 0)
+    monkeypatch.setattr(cache, "_FIRST_SLOTS", 1)
+    assert everything(NativeEngine(model, 1).search(requests, Search(3))) == expected
+
+
+def test_a_small_call_passes_a_large_one_which_still_gets_its_turn():
+    queue = workers._Queue()
+    queue.add(["document"] * 10, None)
+    served = []
+    for _ in range(400):
+        queue.add(["line"], None)
+        served.append(queue.pop()[0])
+    assert served[0] == "line" and served.count("document") == 10

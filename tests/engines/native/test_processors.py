@@ -6,6 +6,7 @@ import subprocess
 
 import numpy as np
 import pytest
+from llvmlite import binding
 
 from dragoman.engines.native import forward
 from dragoman.engines.native.compiler.machine_code import described, optimized, target_machine
@@ -49,6 +50,8 @@ class Recorder:
     """In the place of a tape: compiles for a given system, and runs nothing."""
 
     def __init__(self, processor, triple, compiled):
+        binding.initialize_all_targets()
+        binding.initialize_all_asmprinters()
         self.processor, self.machine = processor, target_machine(processor, triple)
         self.calls, self.compiled = [], compiled
 

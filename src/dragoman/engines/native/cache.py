@@ -1,13 +1,15 @@
 """The keys and values of every token that a thread is working on."""
 
+import math
+
 import numpy as np
 
 from dragoman.engines.native.packing import heads_of, in_blocks
 from dragoman.engines.native.rows import Rows
-from dragoman.engines.native.store import aligned_zeros
+from dragoman.engines.native.workspace import spaced
 from dragoman.networks.config import TransformerConfig
 
-_RESERVED_BYTES = 2**27  # Only addresses: a slot takes memory when it is first written.
+_RESERVED_HALVES = 2**26  # Only addresses: a slot takes memory when it is first written.
 _FIRST_SLOTS = 512
 _SPARE = 1.125  # With less, free slots would have to be looked for too often.
 
@@ -22,8 +24,8 @@ class Cache:
     """Nobody gives a slot back. When none is free, all are that no row lists any longer."""
 
     def __init__(self, config: TransformerConfig) -> None:
-        layers, width = slot_shape(config)
-        self.halves = aligned_zeros((layers, _RESERVED_BYTES // (2 * layers * width), width), np.float16)
+        self._shape = slot_shape(config)
+        self.halves = self._reserved(_RESERVED_HALVES // math.prod(self._shape))
         """[layers, slots, keys and values]"""
         self._opened, self._free = 0, np.arange(0)
 
@@ -39,8 +41,11 @@ class Cache:
 
     def _open(self, count: int) -> None:
         """Takes the first `count` slots into use."""
-        old, (layers, slots, width) = self.halves[:, : self._opened], self.halves.shape
-        if count > slots:
-            self.halves = aligned_zeros((layers, 2 * count, width), np.float16)
-            self.halves[:, : self._opened] = old
+        if count > self.halves.shape[1]:
+            old, self.halves = self.halves, self._reserved(2 * count)
+            self.halves[:, : self._opened] = old[:, : self._opened]
         self._opened = max(self._opened, count)
+
+    def _reserved(self, slots: int) -> np.ndarray:
+        """A slot's layers lie together, so that the slots in use are one stretch of memory."""
+        return spaced(slots, math.prod(self._shape), np.float16).reshape(slots, *self._shape).swapaxes(0, 1)

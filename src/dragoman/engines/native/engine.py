@@ -16,9 +16,10 @@ from dragoman.engines.native.compiler.processors import Processor, chosen_proces
 from dragoman.engines.native.decoder import NativeDecoder
 from dragoman.engines.native.packing import PackedWeights, pack
 from dragoman.engines.native.store import Arrays, aligned, digest, stored
-from dragoman.engines.native.workers import BATCH_ROWS, Workers
+from dragoman.engines.native.workers import Workers
 from dragoman.engines.request import Hypothesis, Ids, Request, Search
 from dragoman.engines.search import Beam
+from dragoman.machine import release_memory
 from dragoman.models.model import Model
 from dragoman.networks.config import TransformerConfig
 
@@ -26,8 +27,8 @@ log = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 _FORCED_TOKENS = 288  # In one pass through given targets.
-# What a batch's sources may take of a thread's cache. Their translations take about twice as much again.
-_BATCH_HALVES, _LEAST_BATCH_TOKENS = 7_500_000, 1200
+# What a batch's sources may take of a thread's cache. Their translations take about as much again.
+_BATCH_HALVES, _LEAST_BATCH_TOKENS = 5_500_000, 900
 
 
 class NativeEngine:
@@ -35,7 +36,7 @@ class NativeEngine:
 
     def __init__(self, model: Model, threads: int, weights: PackedWeights | None = None) -> None:
         self.model, self.threads = model, threads
-        self.busy_rows = threads * BATCH_ROWS // 2 if threads > 1 else None
+        self.has_threads = threads > 1
         self.weights = weights or packed_weights(model, chosen_processor())
         tokens = max(_LEAST_BATCH_TOKENS, _BATCH_HALVES // math.prod(slot_shape(self.weights.config)))
         self._workers = Workers(threads, tokens, partial(NativeDecoder, model, self.weights))
@@ -89,4 +90,6 @@ def packed_weights(model: Model, processor: Processor) -> PackedWeights:
 
     stamps = [(one.st_size, one.st_mtime_ns, one.st_ino) for one in map(Path.stat, model.files)]
     name = f"models/{digest(model.files[0].resolve(), processor.name)}"
-    return PackedWeights(config, processor, stored(name, digest(stamps, config, source_digest()), make))
+    arrays = stored(name, digest(stamps, config, source_digest()), make)
+    release_memory()
+    return PackedWeights(config, processor, arrays)

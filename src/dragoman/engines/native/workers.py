@@ -4,10 +4,11 @@ Each has a batch of its own, which waiting sentences join as others end. So a ba
 sentences from one caller ride along with another's many. A thread ends when nothing is left to do.
 """
 
+import heapq
 import threading
-from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
+from itertools import count
 from typing import Any, TypeVar
 from weakref import WeakSet
 
@@ -24,6 +25,7 @@ Task = Callable[[NativeDecoder], Result]
 BATCH_ROWS = 96
 _JOINING_TOKENS = 280  # In one pass of the encoder.
 _LEAST_ROOM = 1 / 8  # Of a batch. To encode each sentence as soon as it fits would take many small passes.
+_PATIENCE = 16  # For each job of a call, so many of later and smaller calls may go before it.
 _ALL: "WeakSet[Workers]" = WeakSet()
 
 
@@ -63,13 +65,36 @@ class _Call:
         return self._results
 
 
+class _Queue:
+    """Small calls go first, so that a retry or a typed line need not wait for a document. None waits long."""
+
+    def __init__(self) -> None:
+        self._heap: list[tuple[int, int, Any, _Call]] = []
+        self._arrivals, self._served = count(), 0
+
+    def __len__(self) -> int:
+        return len(self._heap)
+
+    def add(self, jobs: Sequence[Any], call: _Call) -> None:
+        due = self._served + _PATIENCE * len(jobs)
+        for job in jobs:
+            heapq.heappush(self._heap, (due, next(self._arrivals), job, call))
+
+    def first(self) -> tuple[Any, _Call]:
+        return self._heap[0][2:]
+
+    def pop(self) -> tuple[Any, _Call]:
+        self._served += 1
+        return heapq.heappop(self._heap)[2:]
+
+
 _Batch = dict[Beam, _Call]
 
 
 class Workers:
-    def __init__(self, count: int, batch_tokens: int, new_decoder: Callable[[], NativeDecoder]) -> None:
+    def __init__(self, threads: int, batch_tokens: int, new_decoder: Callable[[], NativeDecoder]) -> None:
         """`batch_tokens` limits the sources of a thread's batch."""
-        self._count, self._batch_tokens, self._new_decoder = count, batch_tokens, new_decoder
+        self._threads, self._batch_tokens, self._new_decoder = threads, batch_tokens, new_decoder
         self._idle: list[NativeDecoder] = []
         self.reset()
         _ALL.add(self)
@@ -77,13 +102,14 @@ class Workers:
     def reset(self) -> None:
         """A forked process has none of its parent's threads, nor any use for their work."""
         self._lock = threading.Lock()
-        self._tasks: deque[tuple[Task[Any], _Call]] = deque()
-        self._waiting: deque[tuple[Beam, _Call]] = deque()
+        self._tasks, self._waiting = _Queue(), _Queue()
         self._batch_sizes: dict[threading.Thread, int] = {}
 
     def search(self, beams: Sequence[Beam]) -> list[list[Hypothesis]]:
-        """The longest go first, so that the last steps, with few rows, are soon over."""
-        found = self._results(self._waiting, sorted(beams, key=lambda beam: -len(beam.request.source)))
+        """Of a few, the longest go first, so that the last steps are soon over. Many are left mixed, or a
+        batch's translations would all be at their longest, and take most memory, at the same time."""
+        by_length = sorted(beams, key=lambda beam: -len(beam.request.source))
+        found = self._results(self._waiting, by_length if len(beams) <= BATCH_ROWS else beams)
         return [found[beam] for beam in beams]
 
     def run(self, tasks: Sequence[Task[Result]]) -> list[Result]:
@@ -91,12 +117,12 @@ class Workers:
         found = self._results(self._tasks, tasks)
         return [found[task] for task in tasks]
 
-    def _results(self, queue: deque[tuple[Any, _Call]], jobs: Sequence[Any]) -> dict[Any, Any]:
+    def _results(self, queue: _Queue, jobs: Sequence[Any]) -> dict[Any, Any]:
         call = _Call(len(jobs))
         try:
             with self._lock:
-                queue.extend((job, call) for job in jobs)
-                for _ in range(min(len(jobs), self._count - len(self._batch_sizes))):
+                queue.add(jobs, call)
+                for _ in range(min(len(jobs), self._threads - len(self._batch_sizes))):
                     thread = threading.Thread(target=self._work, name="engine")
                     thread.start()
                     self._batch_sizes[thread] = 0
@@ -108,7 +134,7 @@ class Workers:
         decoder, batch = None, _Batch()
         while True:
             with self._lock:
-                tasks = dict([self._tasks.popleft()] if self._tasks else [])
+                tasks = dict([self._tasks.pop()] if self._tasks else [])
                 joining = self._joining(batch)
                 decoder = decoder or (self._idle.pop() if self._idle else None)
                 if not (tasks or batch or joining):
@@ -140,13 +166,13 @@ class Workers:
             return joining
         tokens = min(tokens, _JOINING_TOKENS)
         while self._waiting and len(batch) + len(joining) < share:
-            beam, call = self._waiting[0]
+            beam, call = self._waiting.first()
             if call.is_wanted():
                 rows, tokens = rows - beam.width, tokens - len(beam.request.source)
                 if min(rows, tokens) < 0 and (batch or joining):
                     break
                 joining[beam] = call
-            self._waiting.popleft()
+            self._waiting.pop()
         self._batch_sizes[me] += len(joining)
         return joining
 

@@ -45,7 +45,7 @@ class Workspace:
             name: Shown(padded(shares, 1, LANES), np.zeros((rows, len(shares), longest), np.float32))
             for name, shares in shown.items()
         }
-        self.logits = _spaced(predictions, vocabulary, np.float32)
+        self.logits = spaced(predictions, vocabulary, np.float32)
         self.chosen = np.zeros(vocabulary + longest, np.int32)
         shape = (predictions, MAX_BEAM + 2)
         self.best = Best(
@@ -58,16 +58,16 @@ class Workspace:
     def floats_for(self, width: int, use: str) -> np.ndarray:
         """Every layer gets the same array for the same use."""
         if (width, use) not in self._floats:
-            self._floats[width, use] = _spaced(self.room.rows, width, np.float32)
+            self._floats[width, use] = spaced(self.room.rows, width, np.float32)
         return self._floats[width, use]
 
     def bytes_for(self, width: int) -> Rounded:
         if width not in self._bytes:
             steps = np.zeros(self.room.rows, np.float32)
-            self._bytes[width] = Rounded(_spaced(self.room.rows, width, np.int8), steps)
+            self._bytes[width] = Rounded(spaced(self.room.rows, width, np.int8), steps)
         return self._bytes[width]
 
 
-def _spaced(rows: int, width: int, dtype: type) -> np.ndarray:
+def spaced(rows: int, width: int, dtype: type) -> np.ndarray:
     """Rows that lay a power of two apart would compete for the same few places in the processor's cache."""
     return aligned_zeros((rows, width + BLOCK // np.dtype(dtype).itemsize), dtype)[:, :width]

@@ -72,8 +72,8 @@ def address_of(kernel: Kernel, kinds: tuple[Any, ...], processor: Processor) -> 
 
 
 def target_machine(processor: Processor, triple: str) -> binding.TargetMachine:
-    binding.initialize_all_targets()
-    binding.initialize_all_asmprinters()
+    binding.initialize_native_target()
+    binding.initialize_native_asmprinter()
     features = ",".join(f"+{name}" for name in processor.features)
     return binding.Target.from_triple(triple).create_target_machine(features=features, opt=3, jit=True)
 
