@@ -106,7 +106,7 @@ class Resources:
     def _terms(self, glossary: Path, direction: Direction) -> TermList:
         """The page sends its own terms at every keystroke, and a large file takes a while to read."""
         return self._term_files.get(
-            direction, lambda: _TermFile(read_terms(glossary, direction), [glossary])
+            [glossary], direction, lambda: _TermFile(read_terms(glossary, direction), [glossary])
         ).terms
 
 

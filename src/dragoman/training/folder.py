@@ -129,7 +129,7 @@ class RunFolder:
                 return stored
         self.write(asked)
         self.clear_work()
-        self.work.mkdir()
+        self.work.mkdir(0o700)  # It holds the corpus.
         return asked
 
     def read(self) -> RunRecord:

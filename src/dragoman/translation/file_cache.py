@@ -5,6 +5,8 @@ from pathlib import Path
 from threading import Lock
 from typing import Generic, Protocol, TypeVar
 
+from dragoman.cache import stamp
+
 
 class FromFiles(Protocol):
     @property
@@ -20,19 +22,16 @@ class FileCache(Generic[Read]):
         self._entries: dict[Hashable, tuple[Read, object]] = {}
         self._lock = Lock()
 
-    def get(self, key: Hashable, read: Callable[[], Read]) -> Read:
+    def get(self, named: Sequence[Path], reading: Hashable, read: Callable[[], Read]) -> Read:
+        """`reading` is whatever else decides what the files give, such as the languages."""
+        key = *(path.absolute() for path in named), reading
         with self._lock:
+            before = stamp(named)  # A file that is saved while it is being read must be read again.
             entry = self._entries.pop(key, None)
-            if entry is None or entry[1] != state_of(entry[0].files):
+            if entry is None or entry[1] != (before, stamp(entry[0].files)):
                 fresh = read()
-                entry = fresh, state_of(fresh.files)
+                entry = fresh, (before, stamp(fresh.files))
             self._entries[key] = entry
             if len(self._entries) > _MOST_ENTRIES:
                 del self._entries[next(iter(self._entries))]
             return entry[0]
-
-
-def state_of(files: Sequence[Path]) -> object:
-    """A pipe has none, so it is read once."""
-    found = (path.stat() for path in files if path.is_file())
-    return [(status.st_ino, status.st_mtime_ns, status.st_size) for status in found]

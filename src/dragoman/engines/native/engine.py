@@ -4,11 +4,11 @@ import logging
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
+from dragoman.cache import stamp
 from dragoman.engines.engine import Forced, Inspection, batches_by_length, check_ids, in_first_order
 from dragoman.engines.native.cache import slot_shape
 from dragoman.engines.native.compiler.machine_code import source_digest
@@ -88,7 +88,7 @@ def packed_weights(model: Model, processor: Processor) -> PackedWeights:
         weights = PackedWeights(config, processor, arrays)
         return with_shortlist(weights, output, bias, model, NativeEngine(model, 1, weights))
 
-    stamps = [(one.st_size, one.st_mtime_ns, one.st_ino) for one in map(Path.stat, model.files)]
+    stamps = stamp(model.files)
     name = f"models/{digest(model.files[0].resolve(), processor.name)}"
     arrays = stored(name, digest(stamps, config, source_digest()), make)
     release_memory()

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 
+from dragoman.cache import make_private
 from dragoman.errors import DragomanError
 from dragoman.files import fingerprint
 from dragoman.machine import cache_folder
@@ -41,7 +42,7 @@ def kept_translations(teacher: Model, direction: Direction) -> Iterator[KeptTran
     name = f"{identity}-{direction.source}-{direction.target}-v{_FORMAT_VERSION}.sqlite"
     path = cache_folder() / "teachers" / name
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_private(path)
         with closing(sqlite3.connect(path, timeout=60)) as database:
             yield KeptTranslations(database)
     except (sqlite3.Error, OSError) as error:

@@ -73,8 +73,7 @@ def open_glossary(glossary: StrPath | Terms | TermList, direction: Direction) ->
     from dragoman.translation.glossary.reading import read_terms
 
     path = Path(glossary)
-    key = (path.absolute(), direction.source, direction.target)
-    return _cache.get(key, lambda: Glossary(read_terms(path, direction), direction, [path]))
+    return _cache.get([path], direction, lambda: Glossary(read_terms(path, direction), direction, [path]))
 
 
 @lru_cache(maxsize=8)  # A server's clients send the same terms with each request.

@@ -40,12 +40,9 @@ def open_memory(paths: StrPath | Sequence[StrPath], direction: Direction) -> Tra
     given = one_or_several(paths)
     parts = []
     if named := [Path(one) for one in given if not isinstance(one, Corrections)]:
-        key = (*(path.absolute() for path in named), direction)
-        parts.append(_memories.get(key, partial(_read, named, direction)))
+        parts.append(_memories.get(named, direction, partial(_read, named, direction)))
     for path in (one.path for one in given if isinstance(one, Corrections) and not one.is_empty):
-        # The size from before reading, since a row may be added meanwhile.
-        growing = (path.absolute(), direction, size_of([path]))
-        parts.append(_corrections.get(growing, partial(_read_corrections, path, direction)))
+        parts.append(_corrections.get([path], direction, partial(_read_corrections, path, direction)))
     if len(parts) < 2:
         return parts[0] if parts else None
     return TranslationMemory(
