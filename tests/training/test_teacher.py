@@ -1,5 +1,6 @@
 """Learning from a teacher's translations of unpaired text. The sentences here are model-written."""
 
+import os
 from itertools import product
 
 import pytest
@@ -49,6 +50,8 @@ def test_the_pairs_teach_both_ways_and_distrusted_ones_are_dropped(cli, command,
     taught = [one for one in RunFolder(tmp_path / "m").read().plan.sections if one.name == str(mono)]
     assert [(one.direction, one.back_translated) for one in taught] == [(0, False), (1, True)]
     assert ">>back<<" in load_model(tmp_path / "m").source
+    [kept] = (tmp_path / "cache" / "teachers").iterdir()
+    assert kept.stat().st_mode & 0o777 == 0o600 or os.name == "nt"
 
 
 def test_text_in_the_target_language_is_back_translated(cli, command, teacher, tmp_path):

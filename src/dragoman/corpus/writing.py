@@ -10,8 +10,6 @@ from dragoman.errors import Advice, DragomanError
 from dragoman.files import atomic_file
 from dragoman.text.xml import NOT_IN_XML
 
-_FORMULA_SIGNS = ("=", "+", "-", "@")
-
 
 def write_pairs(
     path: Path, pairs: Iterable[Pair], source_language: str | None, target_language: str | None
@@ -25,11 +23,6 @@ def write_pairs(
 
 def tsv_lines(pairs: Iterable[Pair]) -> Iterator[str]:
     return (f"{one_line(pair.source)}\t{one_line(pair.target)}\n" for pair in pairs)
-
-
-def as_text_cell(text: str) -> str:
-    """A space before a formula keeps it text in a spreadsheet, and the readers of corpora take it off."""
-    return (" " if text.startswith(_FORMULA_SIGNS) else "") + text
 
 
 def tmx_lines(

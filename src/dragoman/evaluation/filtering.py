@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from dragoman.corpus.cleaning import clean
-from dragoman.corpus.pairs import Pair
+from dragoman.corpus.pairs import Pair, one_line
 from dragoman.corpus.reader import Corpus
 from dragoman.corpus.report import CleaningReport
-from dragoman.corpus.writing import as_text_cell
+from dragoman.corpus.tables.rows import written_row
 from dragoman.engines.choice import open_engine
 from dragoman.errors import DragomanError
 from dragoman.evaluation.misalignment import Judgement, judge
@@ -64,11 +64,7 @@ def _write_scores(path: Path, pairs: Iterable[Pair], judgement: Judgement) -> No
     with atomic_file(path) as file:
         file.write(b"score\tverdict\tfile\tline\tsource\ttarget\n")
         for pair, score in zip(pairs, judgement.scores, strict=True):
-            texts = Path(pair.origin).name, str(pair.line), pair.source, pair.target
-            cells = f"{score:.1f}", "kept" if score >= judgement.cut else "dropped", *map(_cell, texts)
-            file.write(("\t".join(cells) + "\n").encode(errors="replace"))
-
-
-def _cell(text: str) -> str:
-    """A spreadsheet would take an opening quotation mark for the start of a quoted cell."""
-    return " " + text if text.startswith('"') else as_text_cell(text)
+            verdict = "kept" if score >= judgement.cut else "dropped"
+            texts = one_line(Path(pair.origin).name), str(pair.line), pair.source, pair.target
+            row = f"{score:.1f}\t{verdict}\t" + written_row(texts, "\t")
+            file.write(row.encode(errors="replace"))

@@ -47,8 +47,8 @@ class Decoder:
         starts = range(0, len(data), CHUNK_BYTES)
         return "".join(self.stream(data[start : start + CHUNK_BYTES] for start in starts))
 
-    def stream(self, source: Iterable[bytes]) -> Iterator[str]:
-        chunks, line = iter(source), 1
+    def stream(self, source: Iterable[bytes], line: int = 1) -> Iterator[str]:
+        chunks = iter(source)
         chunks = chain([self._open(next(chunks, b""))], chunks)
         # Every candidate reads ASCII alike, so the choice can wait for the first byte that tells them apart.
         while self.encoding is None:

@@ -1,32 +1,58 @@
 """TSV, CSV and `source ||| target` lines."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from dragoman.corpus.formats.recognition import has_format_suffix
 from dragoman.corpus.inputs import Input
 from dragoman.corpus.parts import Entries, OpenedCorpus, ReadingOptions
 from dragoman.corpus.tables.columns import SAMPLE_ROWS, find_layout
 from dragoman.corpus.tables.layout import Layout
-from dragoman.corpus.tables.rows import BARS, Dialect, Row, read_rows, sniff, take_sample
+from dragoman.corpus.tables.rows import BARS, Dialect, Row, read_rows, sniff, take_sample, written_row
 from dragoman.errors import Advice, DragomanError
 
 
+class Table(NamedTuple):
+    name: str
+    dialect: Dialect
+    layout: Layout
+
+    def entries(self, lines: Iterable[str], first_line: int = 1, checks_width: bool = True) -> Entries:
+        rows = read_rows(lines, self.name, self.dialect, first_line=first_line)
+        checked = _checked(rows, self.name, self.dialect, self.layout) if checks_width else rows
+        if (
+            self.dialect.delimiter == BARS and not self.layout.header
+        ):  # As in parallel files, all lines count.
+            return (self.layout.entry(row, self.name) for row in checked)
+        return self.layout.entries(checked, self.name)
+
+    def row(self, source: str, target: str, line_end: str = "\n") -> str:
+        """The text that adds a pair, in the table's own columns."""
+        cells = self.layout.cells(source, target, self.dialect.width)
+        return written_row(cells, self.dialect.delimiter, line_end)
+
+
 def open_delimited(input: Input, options: ReadingOptions) -> OpenedCorpus:
+    if (table := find_table(input, options)) is None:
+        return OpenedCorpus(None, None, lambda: iter(()))
+    return OpenedCorpus(
+        table.layout.source_language,
+        table.layout.target_language,
+        lambda: table.entries(input.lines(options.encoding), checks_width=not options.columns),
+    )
+
+
+def find_table(input: Input, options: ReadingOptions) -> Table | None:
+    """None for a file with no rows."""
     sample = take_sample(input.lines(options.encoding))
     if not any(line.strip() for line in sample):
-        return OpenedCorpus(None, None, lambda: iter(()))
+        return None
     dialect = sniff(sample)
     if dialect is None:
         raise _one_column(input)
-
-    def rows() -> Iterator[Row]:
-        return read_rows(input.lines(options.encoding), input.name, dialect)
-
-    layout = find_layout(
-        input.name, list(islice((row for row in rows() if row.filled), SAMPLE_ROWS)), options
-    )
-
+    rows = read_rows(input.lines(options.encoding), input.name, dialect)
+    layout = find_layout(input.name, list(islice((row for row in rows if row.filled), SAMPLE_ROWS)), options)
     if not layout.header and dialect.share < 0.5 and dialect.may_be_prose:
         raise _one_column(input)
     if not (
@@ -40,14 +66,7 @@ def open_delimited(input: Input, options: ReadingOptions) -> OpenedCorpus:
             f"{input.name} may be one side of a corpus, or a table cut at {dialect.delimiter!r}.",
             Advice("Name the other side too, or read it as a table with {columns:1,2}."),
         )
-
-    def read() -> Entries:
-        checked = rows() if options.columns else _checked(rows(), input.name, dialect, layout)
-        if dialect.delimiter == BARS and not layout.header:  # As in parallel files, every line counts.
-            return (layout.entry(row, input.name) for row in checked)
-        return layout.entries(checked, input.name)
-
-    return OpenedCorpus(layout.source_language, layout.target_language, read)
+    return Table(input.name, dialect, layout)
 
 
 def _one_column(input: Input) -> DragomanError:

@@ -24,12 +24,22 @@ class Layout(NamedTuple):
     language_columns: LanguageColumns | None = None
 
     def entry(self, row: Row, origin: str) -> Pair | Skipped:
-        sides = (row.cell(place).replace("\n", " ") for place in (self.source, self.target))
+        is_bare = self.language_columns and self.language_columns.is_bare(row)
+        places = (0, 1) if is_bare else (self.source, self.target)
+        sides = (row.cell(place).replace("\n", " ") for place in places)
         pair = Pair(*without_blanks(*sides), origin, row.line)
         backwards = self.language_columns.is_backwards(row) if self.language_columns else False
         if backwards is None:
             return Skipped(OTHER_LANGUAGES, pair)
         return pair.swapped() if backwards else pair
+
+    def cells(self, source: str, target: str, width: int) -> list[str]:
+        """A new row of the table, for a pair in the direction that it is read in."""
+        filled = {self.source: source, self.target: target}
+        if columns := self.language_columns:
+            codes = (columns.source, columns.wanted.source), (columns.target, columns.wanted.target)
+            filled |= {place: code or "" for place, code in codes if place is not None}
+        return [filled.get(place, "") for place in range(max(width, max(filled) + 1))]
 
     def entries(self, rows: Iterable[Row], origin: str) -> Entries:
         """Every row gives one, but for the header and the empty ones."""

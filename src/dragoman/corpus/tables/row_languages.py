@@ -4,15 +4,19 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
+from math import prod
 from typing import NamedTuple
 
 from dragoman.corpus.parts import OtherLanguages, ReadingOptions, is_reversed
 from dragoman.corpus.tables.contents import column, is_prose
 from dragoman.corpus.tables.labels import MAX_LABELS, read_label, role_in
 from dragoman.corpus.tables.rows import Row
+from dragoman.text.identification import chance_of, rank_languages
 from dragoman.text.languages import is_well_formed, matches
 
 _LEAST_SHARE = 0.8  # Of a column's cells. The others may be "auto", or a language that has no code.
+
+Languages = tuple[str | None, str | None]
 
 
 class LanguageColumns(NamedTuple):
@@ -21,13 +25,31 @@ class LanguageColumns(NamedTuple):
     source: int | None
     target: int | None
     wanted: ReadingOptions
+    held: tuple[Languages, ...] = ()
+    """The languages that the table's first rows name."""
 
-    def languages(self, row: Row) -> tuple[str | None, str | None]:
+    def holding(self, rows: Sequence[Row]) -> "LanguageColumns":
+        named = (self.languages(row) for row in rows if row.filled > 2)
+        return self._replace(held=tuple(dict.fromkeys(filter(all, named))))
+
+    def is_bare(self, row: Row) -> bool:
+        """Whether it has just a source and a translation, where the other rows open with their languages."""
+        is_short = bool(row.cell(0) and row.cell(1)) and not any(map(str.strip, row.cells[2:]))
+        return is_short and {self.source, self.target} == {0, 1} and self.languages(row) not in self.held
+
+    def languages(self, row: Row) -> Languages:
         return _language_at(row, self.source, self.wanted), _language_at(row, self.target, self.wanted)
 
     def is_backwards(self, row: Row) -> bool | None:
         """None for a row in other languages."""
-        return _is_backwards(*self.languages(row), self.wanted)
+        return _is_backwards(*self._of_bare(row) if self.is_bare(row) else self.languages(row), self.wanted)
+
+    def _of_bare(self, row: Row) -> Languages:
+        """The table's own languages, or the likeliest where it has several."""
+        if len(self.held) < 2:
+            return self.held[0] if self.held else (None, None)
+        rankings = [rank_languages(cell) for cell in row.cells[:2]]
+        return max(self.held, key=lambda codes: prod(map(chance_of, map(str, codes), rankings)))
 
 
 def places_of_languages(rows: Sequence[Row], options: ReadingOptions) -> list[int]:
@@ -71,13 +93,12 @@ def language_columns(
         alone = role(places[0]) or ("source" if _has_any(codes, [options.source or "en"]) else "target")
         described = described[:1] if alone == "source" else described[1:]
     by_side = dict(zip(described, sorted(places, key=source_first), strict=True))
-    found = LanguageColumns(by_side.get(sides[0]), by_side.get(sides[1]), options)
-    return found._replace(wanted=_direction(name, Counter(map(found.languages, rows)), options))
+    found = LanguageColumns(by_side.get(sides[0]), by_side.get(sides[1]), options).holding(rows)
+    counts = Counter(found.languages(row) for row in rows if not found.is_bare(row))
+    return found._replace(wanted=_direction(name, counts, options))
 
 
-def _direction(
-    name: str, counts: Counter[tuple[str | None, str | None]], options: ReadingOptions
-) -> ReadingOptions:
+def _direction(name: str, counts: Counter[Languages], options: ReadingOptions) -> ReadingOptions:
     """The languages asked for, completed by those of the commonest rows that fit them."""
     stated = [languages for languages, _ in counts.most_common() if any(languages)]
     fitting = [languages for languages in stated if _is_backwards(*languages, options) is not None]

@@ -25,6 +25,8 @@ _SAMPLE_LINES, _SAMPLE_LENGTH = 500, 2_000_000
 _ENOUGH_IF_NEVER_IN_PROSE, _ENOUGH_OTHERWISE = 0.6, 0.85
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[;,\t]*', re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"]*(?:""[^"]*)*"')
+_TO_QUOTE = re.compile(r'["\t\n,;|]')  # A spreadsheet may cut at any of these.
+_FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 
 
 class Row(NamedTuple):
@@ -75,17 +77,33 @@ def sniff(sample: Sequence[str], delimiters: Sequence[str] = DELIMITERS) -> Dial
     return None
 
 
-def read_rows(lines: Iterable[str], name: str, dialect: Dialect, quoting: bool = False) -> Iterator[Row]:
+def read_rows(
+    lines: Iterable[str], name: str, dialect: Dialect, quoting: bool = False, first_line: int = 1
+) -> Iterator[Row]:
     """Streams the rows, empty ones included. `quoting` says that quotes around a cell are never its text."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
-    return _Parser(iter(lines), name, dialect, quoting).rows()
+    return _Parser(iter(lines), name, dialect, quoting).rows(first_line)
+
+
+def written_row(cells: Sequence[str], delimiter: str, line_end: str = "\n") -> str:
+    """A row in which no cell is a formula to a spreadsheet, and which `read_rows` gives back.
+
+    A space keeps a cell text, and is taken off when it is read. TSV is quoted only where it has to be, since
+    scripts cut it at its tabs.
+    """
+    is_plain = delimiter in ("\t", BARS) and not any("\t" in cell or "\n" in cell for cell in cells)
+    openings = (*_FORMULA_SIGNS, '"') if is_plain else _FORMULA_SIGNS
+    cells = [" " + cell if cell.startswith(openings) else cell for cell in cells]
+    if not is_plain:
+        cells = ['"' + cell.replace('"', '""') + '"' if _TO_QUOTE.search(cell) else cell for cell in cells]
+    return delimiter.join(cells) + line_end
 
 
 def _measure(sample: Sequence[str], delimiter: str) -> Dialect | None:
     text = "\n".join(line for line in sample if line.strip())
     if delimiter != BARS:  # A delimiter inside a quoted cell must not be counted.
-        edge = re.escape(delimiter)
-        text = re.sub(f"(?:^|(?<={edge})) ?{_QUOTED.pattern}(?={edge}|$)", "x", text, flags=re.MULTILINE)
+        edge, space = re.escape(delimiter), "" if delimiter == "\t" else " ?"
+        text = re.sub(f"(?m)(?:^|(?<={edge})){space}{_QUOTED.pattern}(?={edge}|$)", "x", text)
     widths = Counter(line.count(delimiter) + 1 for line in text.split("\n"))
     total = widths.total()
     del widths[1]
@@ -109,8 +127,7 @@ class _Parser:
         self._ahead = deque(take_sample(lines))
         self._quoting = quoting or self._looks_quoted()
 
-    def rows(self) -> Iterator[Row]:
-        number = 1
+    def rows(self, number: int) -> Iterator[Row]:
         if self._ahead and _EXCEL_HINT.fullmatch(self._ahead[0]):
             self._ahead.popleft()
             number += 1
@@ -129,7 +146,9 @@ class _Parser:
                 self._ahead.popleft()
 
     def _may_be_quoted(self, cells: list[str]) -> bool:
-        return self._delimiter != BARS and any(cell.lstrip(" ").startswith('"') for cell in cells)
+        """People type a space after a comma. After a tab, one keeps a quotation mark the text's own."""
+        spaces = "" if self._delimiter == "\t" else " "
+        return self._delimiter != BARS and any(cell.lstrip(spaces).startswith('"') for cell in cells)
 
     def _quoted_row(self, number: int) -> tuple[list[str], int] | None:
         """The next row's cells and its number of lines, or None if its quotes are part of the text."""

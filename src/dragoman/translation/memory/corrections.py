@@ -1,19 +1,22 @@
 """A file of corrected sentences: a corpus that grows by one row at a time."""
 
-import csv
-import io
+import errno
 import os
+import time
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from threading import Lock
 
+from dragoman.corpus.formats.delimited import Table
 from dragoman.corpus.formats.recognition import recognise
 from dragoman.corpus.inputs import Input
 from dragoman.corpus.parts import OtherLanguages, ReadingOptions, is_reversed
 from dragoman.corpus.tables.columns import SAMPLE_ROWS, find_layout
-from dragoman.corpus.tables.rows import MAX_ROW_LINES, Dialect, read_rows, sniff, take_sample
-from dragoman.corpus.writing import as_text_cell
-from dragoman.errors import DragomanError
+from dragoman.corpus.tables.layout import Layout
+from dragoman.corpus.tables.row_languages import LanguageColumns
+from dragoman.corpus.tables.rows import MAX_ROW_LINES, Dialect, read_rows, sniff, take_sample, written_row
+from dragoman.errors import DragomanError, cannot_read
 from dragoman.files import StrPath, check_output_file
 from dragoman.text.decoding import is_utf8
 
@@ -21,6 +24,8 @@ MAX_LENGTH = 20_000  # Characters on either side: several pages, where a correct
 
 _HEADER = ["source_language", "target_language", "source", "target"]
 _DELIMITERS = {".tsv": "\t", ".tab": "\t", ".txt": "\t", "": "\t", ".csv": ","}
+_SEPARATORS = ("\t", ";", ",")
+_OPENING_BYTES = 1 << 15  # Enough rows to show the table's columns.
 
 
 class Corrections:
@@ -40,14 +45,16 @@ class Corrections:
             raise self._refusal()
         check_output_file(self.path)
         if not self.is_empty:
-            self._dialect()
+            if recognise(Input(self.path), ReadingOptions(encoding="utf-8")) not in ("delimited", None):
+                raise self._refusal()
+            self._dialect(self._opening())
 
     def __fspath__(self) -> str:
         return str(self.path)
 
     @property
     def is_empty(self) -> bool:
-        return not self.path.exists() or not Input(self.path).head().strip(b"\xef\xbb\xbf \t\r\n")
+        return not any(map(str.strip, self._opening()))
 
     def add(
         self, source: str, target: str, source_language: str | None = None, target_language: str | None = None
@@ -58,58 +65,88 @@ class Corrections:
         with self._lock:
             if self.is_empty:
                 rows = [_HEADER, languages + pair] if all(languages) else [_HEADER[2:], pair]
-                self._append(rows, _DELIMITERS[self.path.suffix.lower()])
+                text = "".join(written_row(row, _DELIMITERS[self.path.suffix.lower()]) for row in rows)
             else:
-                dialect = self._dialect()
-                self._append([self._row(dialect, pair, languages)], dialect.delimiter)
+                try:
+                    text = self.table(ReadingOptions(languages[0], languages[1])).row(pair[0], pair[1])
+                except OtherLanguages as error:
+                    raise DragomanError(
+                        error.cause, "Name a new file, which can hold any languages."
+                    ) from None
+            try:
+                _append(self.path, text.encode())
+            except OSError as error:
+                raise DragomanError(f"Cannot write {self.path}: {(error.strerror or '').lower()}.") from error
 
-    def _dialect(self) -> Dialect:
-        file = Input(self.path)
-        is_table = is_utf8(file.head()) and recognise(file, ReadingOptions()) in ("delimited", None)
-        dialect = sniff(take_sample(file.lines()), ("\t", ";", ",")) if is_table else None
-        if dialect is None:
+    def table(self, wanted: ReadingOptions) -> Table:
+        """The file as it is read and written for two languages. It may raise `OtherLanguages`."""
+        name, lines = str(self.path), self._opening()
+        dialect = self._dialect(lines)
+        rows = list(islice((row for row in read_rows(lines, name, dialect) if row.filled), SAMPLE_ROWS))
+        if rows and rows[0].cells[: len(_HEADER)] == _HEADER:
+            columns = LanguageColumns(0, 1, wanted).holding(rows[1:])
+            return Table(name, dialect, Layout(2, 3, rows[0], language_columns=columns))
+        layout = find_layout(name, rows, wanted)
+        names_languages = layout.language_columns or layout.source_language or layout.target_language
+        if not names_languages and is_reversed(name, *self.languages, wanted):
+            layout = layout._replace(source=layout.target, target=layout.source)
+        return Table(name, dialect, layout)
+
+    def _opening(self) -> list[str]:
+        """The first lines."""
+        try:
+            with self.path.open("rb") as file:
+                opening = file.read(_OPENING_BYTES) + file.readline(8 * MAX_LENGTH)
+        except FileNotFoundError:
+            return []
+        except OSError as error:
+            raise cannot_read(self.path, error) from error
+        if not is_utf8(opening) or b"\0" in opening:
+            raise self._refusal()
+        return opening.decode("utf-8-sig", "replace").replace("\r\n", "\n").split("\n")
+
+    def _dialect(self, lines: list[str]) -> Dialect:
+        """Dragoman's own header settles it, however many rows of two columns follow."""
+        sample = take_sample(filter(None, lines))
+        is_own = bool(sample) and sample[0].startswith(_HEADER[0])
+        if (dialect := sniff(sample[:1] if is_own else sample, _SEPARATORS)) is None:
             raise self._refusal()
         return dialect
-
-    def _row(self, dialect: Dialect, pair: list[str], languages: list[str]) -> list[str]:
-        """The cells in the order of the file's own columns."""
-        rows = list(islice(read_rows(Input(self.path).lines(), str(self.path), dialect), SAMPLE_ROWS))
-        if rows[0].cells[: len(_HEADER)] == _HEADER:
-            return languages + pair
-        wanted = ReadingOptions(languages[0], languages[1])
-        layout = find_layout(str(self.path), rows, wanted)
-        cells = {layout.source: pair[0], layout.target: pair[1]}
-        if columns := layout.language_columns:
-            cells |= {at: code for at, code in zip(columns[:2], languages, strict=True) if at is not None}
-        elif not (layout.source_language or layout.target_language) and self._is_reversed(wanted):
-            cells = {layout.source: pair[1], layout.target: pair[0]}
-        return [cells.get(place, "") for place in range(max(dialect.width, max(cells) + 1))]
-
-    def _is_reversed(self, wanted: ReadingOptions) -> bool:
-        try:
-            return is_reversed(str(self.path), *self.languages, wanted)
-        except OtherLanguages as error:
-            raise DragomanError(error.cause, "Name a new file, which can hold any languages.") from None
-
-    def _append(self, rows: list[list[str]], delimiter: str) -> None:
-        """One write, so that the rows of two processes cannot run into each other."""
-        text = io.StringIO()
-        csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(rows)
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self.path.open("ab+") as file:
-                file.seek(max(0, file.tell() - 1))
-                file.write((b"" if file.read(1) in b"\n" else b"\n") + text.getvalue().encode())
-                file.flush()
-                os.fsync(file.fileno())
-        except OSError as error:
-            raise DragomanError(f"Cannot write {self.path}: {(error.strerror or '').lower()}.") from error
 
     def _refusal(self) -> DragomanError:
         return DragomanError(
             f"Cannot add corrections to {self.path}: it is not a TSV or CSV table in UTF-8.",
             "Name a new file, such as corrections.tsv.",
         )
+
+
+def _append(path: Path, rows: bytes) -> None:
+    """Adds all of the rows or nothing. A new file is private.
+
+    Their room is first taken as blank lines, in one write. So the rows of two processes cannot run into each
+    other, and a disk that fills never holds half a row, even for a moment.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with open(path, "ab+", 0, opener=lambda name, flags: os.open(name, flags, 0o600)) as end:
+        end.seek(max(0, end.tell() - 1))
+        rows = (b"" if end.read(1) in b"\n" else b"\n") + rows
+        taken = end.write(b"\n" * len(rows))
+        start = end.tell() - taken
+        try:
+            if taken < len(rows):
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+            with path.open("rb+") as file:
+                file.seek(start)
+                file.write(rows)
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError:
+            with suppress(OSError):
+                if end.seek(0, os.SEEK_END) == start + taken:  # Or another process has added a row since.
+                    end.truncate(start)
+            raise
+    with suppress(OSError):  # The system's own times are too coarse to tell the rows from their room.
+        os.utime(path, ns=(time.time_ns(),) * 2)
 
 
 def _cell(text: str) -> str:
@@ -121,4 +158,4 @@ def _cell(text: str) -> str:
             f"A correction is past the limit of {MAX_LENGTH:,} characters or {MAX_ROW_LINES // 2 - 1} lines.",
             "Send it sentence by sentence.",
         )
-    return as_text_cell("\n".join(lines))
+    return "\n".join(lines)

@@ -7,13 +7,14 @@ from itertools import groupby
 from pathlib import Path
 
 from dragoman.corpus.discovery import FoundCorpus, discover
-from dragoman.corpus.parts import OtherLanguages, ReadingOptions
+from dragoman.corpus.parts import ReadingOptions
 from dragoman.corpus.reader import corpus_of
 from dragoman.errors import Advice, DragomanError
 from dragoman.files import StrPath, one_or_several
 from dragoman.models.config import Direction
 from dragoman.translation.file_cache import FileCache
 from dragoman.translation.memory.corrections import Corrections
+from dragoman.translation.memory.corrections_index import corrections_indexes
 from dragoman.translation.memory.entries import entries_of
 from dragoman.translation.memory.index import Index
 from dragoman.translation.memory.index_cache import cached_index, size_of
@@ -41,8 +42,9 @@ def open_memory(paths: StrPath | Sequence[StrPath], direction: Direction) -> Tra
     parts = []
     if named := [Path(one) for one in given if not isinstance(one, Corrections)]:
         parts.append(_memories.get(named, direction, partial(_read, named, direction)))
-    for path in (one.path for one in given if isinstance(one, Corrections) and not one.is_empty):
-        parts.append(_corrections.get([path], direction, partial(_read_corrections, path, direction)))
+    for one in (one for one in given if isinstance(one, Corrections) and not one.is_empty):
+        reading = one.languages, direction
+        parts.append(_corrections.get([one.path], reading, partial(_read_corrections, one, direction)))
     if len(parts) < 2:
         return parts[0] if parts else None
     return TranslationMemory(
@@ -62,13 +64,9 @@ def _read(paths: list[Path], direction: Direction) -> TranslationMemory:
     return replace(memory, teaching=[index for index in memory.indexes if len(index) <= _SMALL])
 
 
-def _read_corrections(path: Path, direction: Direction) -> TranslationMemory:
-    """So far they may all be for other languages."""
-    try:
-        memory = _indexed([path], direction)
-        return replace(memory, teaching=memory.indexes)
-    except OtherLanguages:
-        return TranslationMemory([], [path])
+def _read_corrections(corrections: Corrections, direction: Direction) -> TranslationMemory:
+    indexes = corrections_indexes(corrections, direction)
+    return TranslationMemory(indexes, [corrections.path], indexes)
 
 
 def _indexed(paths: list[Path], direction: Direction) -> TranslationMemory:
