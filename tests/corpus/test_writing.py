@@ -1,7 +1,7 @@
 from lxml import etree
 
 from dragoman.corpus.pairs import Pair
-from dragoman.corpus.writing import write_pairs
+from dragoman.corpus.saving import write_pairs
 from tests.corpus.forms import TSV
 
 EN_FR = ("--from", "en", "--to", "fr")

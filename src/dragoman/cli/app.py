@@ -23,7 +23,7 @@ from dragoman.cli.pair import pair
 from dragoman.cli.serve import serve
 from dragoman.cli.train import train
 from dragoman.cli.translate import translate
-from dragoman.cli.wording import on_the_command_line
+from dragoman.cli.wording import on_the_command_line, printable
 from dragoman.errors import Advice, DragomanError
 
 app = typer.Typer(
@@ -65,7 +65,7 @@ class _StandardError(logging.Handler):
         text = (
             record.msg.worded(on_the_command_line) if isinstance(record.msg, Advice) else record.getMessage()
         )
-        print(label + text, file=sys.stderr)
+        print(printable(label + text), file=sys.stderr)
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -118,5 +118,5 @@ def _flush_output() -> None:
 
 
 def _fail(message: str) -> NoReturn:
-    print(f"error: {message}", file=sys.stderr)
+    print(printable(f"error: {message}"), file=sys.stderr)
     sys.exit(2)

@@ -19,7 +19,7 @@ def corpus(
     source_language: From = None,
     target_language: To = None,
     output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE.tsv|.tmx", help="Write the kept pairs here.")
+        Path | None, Option("--output", "-o", metavar="FILE.tsv|.tmx", help="Add the kept pairs to this.")
     ] = None,
     model: Annotated[
         str | None,
@@ -35,7 +35,8 @@ def corpus(
     """Show what a corpus holds, what cleaning drops, and why. Prints the kept pairs as TSV."""
     from dragoman.corpus.cleaning import CleaningReport, clean
     from dragoman.corpus.reader import open_corpus
-    from dragoman.corpus.writing import tsv_lines, write_pairs
+    from dragoman.corpus.saving import write_pairs
+    from dragoman.corpus.writing import tsv_lines
 
     if scores and not model:
         raise DragomanError("--scores needs a model to give them.", "Name one with --model.")
@@ -55,7 +56,8 @@ def corpus(
         sys.stdout.writelines(tsv_lines(pairs))
         sys.stdout.flush()
     else:
-        write_pairs(output, pairs, opened.source_language, opened.target_language)
+        made_from = [path.resolve() for path in opened.files]
+        write_pairs(output, pairs, opened.source_language, opened.target_language, made_from)
     log.info(report.summary())
     for warning in report.warnings():
         log.warning(warning)

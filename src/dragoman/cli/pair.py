@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -11,6 +12,12 @@ from typer import Argument, Option
 from dragoman.cli.options import Encoding, Threads
 
 log = logging.getLogger(__name__)
+
+_CONTROL = re.compile("[\x7f-\x9f\ud800-\udfff]")  # A name or key may have these, and `json` leaves them.
+
+
+def _as_escape(found: re.Match[str]) -> str:
+    return json.dumps(found[0])[1:-1]
 
 
 def pair(
@@ -29,7 +36,7 @@ def pair(
         ),
     ] = None,
     output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE.tsv|.tmx", help="Write the pairs here.")
+        Path | None, Option("--output", "-o", metavar="FILE.tsv|.tmx", help="Add the pairs to this.")
     ] = None,
     min_confidence: Annotated[
         float, Option(metavar="0..1", help="Leave out pairs that are less sure.")
@@ -59,7 +66,7 @@ def pair(
     )
     if as_json:
         for one in (*found.pairs, *found.left_out):
-            print(json.dumps(one.to_json(), ensure_ascii=False))
+            print(_CONTROL.sub(_as_escape, json.dumps(one.to_json(), ensure_ascii=False)))
     elif output is None:
         sys.stdout.writelines(f"{one.source}\t{one.target}\n" for one in found.pairs)
     sys.stdout.flush()

@@ -51,8 +51,11 @@ class Input:
             encoding = "utf-8"
         if declared and codec_name(declared) in ("ascii", "iso8859-1"):
             declared = "cp1252"  # As browsers read these labels, which Windows programs put on it.
+        return self.decoder(encoding, declared=declared).stream(self.chunks())
+
+    def decoder(self, encoding: str | None = None, *, declared: str | None = None) -> Decoder:
         decoder = Decoder(self.name, encoding, declared, self._languages)
-        return self._decoders.setdefault((encoding, declared), decoder).stream(self.chunks())
+        return self._decoders.setdefault((encoding, declared), decoder)
 
     def lines(self, encoding: str | None = None, *, declared: str | None = None) -> Iterator[str]:
         texts = self.text(encoding, declared=declared)

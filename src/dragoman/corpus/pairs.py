@@ -7,7 +7,7 @@ from unicodedata import normalize
 from dragoman.text.rewriting import Span
 
 # No-break and ideographic spaces are part of a language's spelling, so they are not here.
-_GAPS = re.compile("[\x00-\x20\x7f\x85\u2028\u2029]+")
+_GAPS = re.compile("[\x00-\x20\x7f-\x9f\u2028\u2029]+")
 
 
 class Details(NamedTuple):

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from dragoman.corpus.pairs import Pair
-from dragoman.corpus.writing import write_pairs
+from dragoman.corpus.saving import write_pairs
 from dragoman.errors import Advice, DragomanError
-from dragoman.files import StrPath, check_output_file
+from dragoman.files import StrPath, check_output_file, fingerprint
 from dragoman.pairing.catalogues import by_key
 from dragoman.pairing.helping import Helper, open_helper
 from dragoman.pairing.inputs import Inputs
@@ -71,7 +71,11 @@ def pair(
     if not pairing.pairs and not pairing.left_out:
         raise DragomanError(f"No document in {source} has a translation in {target}.")
     if output is not None:
-        write_pairs(Path(output), (Pair(one.source, one.target, "", 0) for one in pairing.pairs), *languages)
+        pairs = (Pair(one.source, one.target, "", 0) for one in pairing.pairs)
+        # By content, since a memory gathers the pairs of each version of a document.
+        contents = [fingerprint(path) for path in (*sources, *targets)]
+        are_files = all(path.is_file() for path in (*sources, *targets))
+        write_pairs(Path(output), pairs, *languages, made_from=contents if are_files else None)
     return pairing
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import dragoman
 from dragoman.corpus.pairs import Pair
-from dragoman.corpus.writing import write_pairs
+from dragoman.corpus.saving import write_pairs
 from dragoman.translation.memory.words import similarity
 from tests.translation.scripted import WORDS, linked, one, scripted, seen, word_for_word
 
