@@ -46,14 +46,36 @@ def decode(data, *arguments, **options):
 
 @pytest.mark.parametrize(("page", "text"), SAMPLES)
 def test_a_code_page_is_guessed_and_the_guess_is_told(caplog, page, text):
-    with caplog.at_level("INFO", "dragoman"):
-        assert decode(text.encode(page)) == text
-    assert "Reading f as " in caplog.text
+    assert decode(text.encode(page)) == text
+    [told] = caplog.records
+    assert told.levelname == "WARNING" and "Reading f as " in told.message
+    assert next(letter for letter in text if not letter.isascii()) in told.message
 
 
 def test_the_user_outranks_the_declaration_and_that_outranks_a_guess():
     assert decode(b"m\xe8l", declared="windows-1250") == "mčl"
     assert decode(b"m\xe8l", "cp1251", declared="windows-1250") == "mиl"
+
+
+def test_a_named_encoding_does_not_garble_what_is_plainly_utf8(caplog):
+    assert decode("Žluťoučký".encode(), "cp1250") == "Žluťoučký"
+    assert decode("模".encode("gbk"), "gbk") == "模"  # These two bytes are UTF-8 by chance.
+    assert caplog.messages == ["Reading f as gbk, as asked, though it could be UTF-8."]
+
+
+def test_a_stated_encoding_is_not_taken_for_damaged_utf8():
+    data = "ดังสุด".encode("cp874")
+    assert decode(data, "cp874") == decode(data, declared="cp874") == "ดังสุด"
+
+
+@pytest.mark.parametrize(("text", "written_in"), [("L’été", "cp1252"), ("Été", "iso8859-1")])
+def test_latin1_is_read_as_windows_means_it_and_written_as_it_is_labelled(text, written_in):
+    decoder = Decoder("f", declared="ISO-8859-1")
+    assert (decoder.decode(text.encode("cp1252")), decoder.encoding) == (text, written_in)
+
+
+def test_lines_that_all_end_in_cr(lines_of):
+    assert lines_of(b"a\rb\rc") == ["a", "b", "c"]
 
 
 def test_a_declaration_that_an_editor_left_behind_is_passed_over():

@@ -12,7 +12,7 @@ from typing import IO
 
 from dragoman.errors import DragomanError
 from dragoman.text.compression import check_expansion, open_input, read_chunks
-from dragoman.text.decoding import Decoder, codec_name, is_utf8, line_groups
+from dragoman.text.decoding import Decoder, line_groups
 
 
 class Input:
@@ -46,11 +46,6 @@ class Input:
             yield from read_chunks(file, self.name)
 
     def text(self, encoding: str | None = None, *, declared: str | None = None) -> Iterator[str]:
-        """One named encoding serves all the files, so it gives way where a file is plainly UTF-8."""
-        if encoding and _is_plainly_utf8(self.head()):
-            encoding = "utf-8"
-        if declared and codec_name(declared) in ("ascii", "iso8859-1"):
-            declared = "cp1252"  # As browsers read these labels, which Windows programs put on it.
         return self.decoder(encoding, declared=declared).stream(self.chunks())
 
     def decoder(self, encoding: str | None = None, *, declared: str | None = None) -> Decoder:
@@ -58,12 +53,7 @@ class Input:
         return self._decoders.setdefault((encoding, declared), decoder)
 
     def lines(self, encoding: str | None = None, *, declared: str | None = None) -> Iterator[str]:
-        texts = self.text(encoding, declared=declared)
-        first = next(texts, "")
-        texts = chain([first], texts)
-        if "\n" not in first and first.count("\r") > 1:  # Excel for Mac can end every line with CR.
-            texts = (text.replace("\r", "\n") for text in texts)
-        return chain.from_iterable(line_groups(texts, self.name))
+        return chain.from_iterable(line_groups(self.text(encoding, declared=declared), self.name))
 
     def members(self) -> list["Input"]:
         """The files inside a zip, once their sizes have been found reasonable."""
@@ -102,9 +92,3 @@ class Input:
             weakref.finalize(self, Path(copy.name).unlink, missing_ok=True)
             shutil.copyfileobj(stream, copy)
         return Path(copy.name)
-
-
-def _is_plainly_utf8(head: bytes) -> bool:
-    """Other encodings pass for UTF-8 by chance only over a character or two."""
-    continuation_bytes = len(head) - len(head.decode("utf-8", "replace"))
-    return is_utf8(head) and continuation_bytes > 3

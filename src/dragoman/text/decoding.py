@@ -1,7 +1,7 @@
 """From a user's bytes to text and lines. Corpora, glossaries, documents and standard input all come here.
 
-The encoding is the first of these that applies: a byte order mark, the one that the user named, UTF-8,
-the one that the file declares, and chardet's guess.
+A file is read in the encoding that the user names or that it declares, unless its bytes are plainly Unicode.
+If nothing says, chardet guesses, and a warning shows what came of it.
 """
 
 import codecs
@@ -25,8 +25,11 @@ _BOMS = {
     codecs.BOM_UTF16_LE: "utf-16-le",
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
+_WIDE = ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 # Binary files have a zero byte this early. One that comes later is a blemish in a crawled corpus.
-OPENING_BYTES = 8192
+_OPENING_BYTES = 8192
+_BY_CHANCE = 3  # Continuation bytes. Other encodings pass for UTF-8 only over a character or two.
+_LETTERS_SHOWN = 12
 
 
 @dataclass
@@ -45,7 +48,12 @@ class Decoder:
     def decode(self, data: bytes) -> str:
         """A whole file. Afterwards `bom + text.encode(encoding)` gives its bytes back."""
         starts = range(0, len(data), CHUNK_BYTES)
-        return "".join(self.stream(data[start : start + CHUNK_BYTES] for start in starts))
+        text = "".join(self.stream(data[start : start + CHUNK_BYTES] for start in starts))
+        # What is written back must fit the label, and not just the encoding that the label was taken for.
+        label = _code_page(self.declared)
+        if label and self.encoding == _as_meant(label) and data.decode(label, "replace") == text:
+            self.encoding = label
+        return text
 
     def stream(self, source: Iterable[bytes], line: int = 1) -> Iterator[str]:
         chunks = iter(source)
@@ -54,13 +62,15 @@ class Decoder:
         while self.encoding is None:
             chunk = next(chunks, None)
             if chunk is None:
-                self.encoding = self._declared_code_page() or "utf-8"
+                self.encoding = _code_page(self.declared) or "utf-8"
             elif chunk.isascii():
                 line += chunk.count(b"\n")
                 yield chunk.decode("ascii")
             else:
                 chunk = _to_end_of_line(chunk, chunks)
-                self.encoding = self._choose(chunk)
+                # An editor that converts a file to UTF-8 leaves its declaration as it was.
+                declared = None if _utf8_evidence(chunk) else _as_meant(_code_page(self.declared))
+                self.encoding = declared or ("utf-8" if is_utf8(chunk) else self._guess(chunk))
                 chunks = chain([chunk], chunks)
         yield from _decode(chunks, self.encoding, self.name, line)
 
@@ -70,34 +80,47 @@ class Decoder:
         if self.encoding and not named:
             raise DragomanError(f"Unknown encoding {self.encoding!r}.", "Use a name such as utf-8 or cp1252.")
         self.bom = next((mark for mark in _BOMS if head.startswith(mark)), b"")
-        self.encoding = _BOMS.get(self.bom) or named
-        if self.encoding in (None, "utf-16") and b"\0" in head[:OPENING_BYTES]:
-            # With no mark, only UTF-16 and UTF-32 have zero bytes, and their byte order is still unknown.
-            guess = _guess(head) or ""
-            self.encoding = guess if guess.startswith(("utf-16", "utf-32")) else self.encoding
-        if self.encoding == "utf-16":
-            self.encoding = "utf-16-le"
+        self.encoding = _BOMS.get(self.bom) or (named and self._unless_utf8(named, head))
+        if self.encoding == "utf-16" or (not self.encoding and b"\0" in head[:_OPENING_BYTES]):
+            self.encoding = self._guess(head)
         head = head[len(self.bom) :]
-        if "\0" in (opening := head[:OPENING_BYTES].decode(self.encoding or "ascii", "replace")):
+        if "\0" in (opening := head[:_OPENING_BYTES].decode(self.encoding or "ascii", "replace")):
             raise _not_text(self.name, opening.partition("\0")[0].count("\n") + 1)
         return head
 
-    def _choose(self, sample: bytes) -> str:
-        # UTF-8 comes first, since an editor that converts a file leaves its declaration as it was.
-        if is_utf8(sample):
-            return "utf-8"
-        if declared := self._declared_code_page():
-            return declared
-        evidence = b"\n".join(line for line in sample.split(b"\n") if not line.isascii())
-        if not (guess := _guess(evidence, self.languages)):
-            raise _not_text(self.name, 1)
-        self.is_guess = True
-        log.info("Reading %s as %s. If its letters come out wrong, save it as UTF-8.", self.name, guess)
-        return guess
+    def _unless_utf8(self, named: str, head: bytes) -> str:
+        """One named encoding serves all of a command's files, and some of them may be UTF-8."""
+        evidence = _utf8_evidence(head) if _code_page(named) else 0
+        if 0 < evidence <= _BY_CHANCE:
+            log.warning("Reading %s as %s, as asked, though it could be UTF-8.", self.name, named)
+        return "utf-8" if evidence > _BY_CHANCE else named
 
-    def _declared_code_page(self) -> str | None:
-        codec = codec_name(self.declared) if self.declared else None
-        return codec if codec and not codec.startswith("utf") else None
+    def _guess(self, sample: bytes) -> str:
+        """A superset is preferred, since the rest of the file may need it."""
+        import chardet
+
+        zero = sample.find(b"\0", 0, _OPENING_BYTES)  # Of text, only UTF-16 and UTF-32 have one.
+        is_wide = zero >= 0 or self.encoding == "utf-16"
+        telling = sample if is_wide else b"\n".join(one for one in sample.split(b"\n") if not one.isascii())
+        guess = chardet.detect(
+            telling,
+            max_bytes=len(telling) or 1,
+            prefer_superset=True,
+            compat_names=False,
+            include_encodings=_WIDE if is_wide else _code_pages_of(self.languages),
+            no_match_encoding=None,
+        )["encoding"] or (self.encoding and "utf-16-le")
+        if not guess:
+            raise _not_text(self.name, sample.count(b"\n", 0, max(zero, 0)) + 1)
+        self.is_guess = not is_wide
+        if self.is_guess:
+            letters = [one for one in dict.fromkeys(telling.decode(guess, "replace")) if not one.isascii()]
+            shown = " ".join(letters[:_LETTERS_SHOWN])
+            advice = (
+                "Reading {} as {}, which is a guess. If it has no {}, give {encoding}, or save it as UTF-8."
+            )
+            log.warning(Advice(advice, self.name, guess, shown))
+        return guess
 
 
 def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
@@ -110,11 +133,13 @@ def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
 def line_groups(texts: Iterable[str], name: str) -> Iterator[list[str]]:
     """The lines that each stretch of text completes.
 
-    Only LF ends a line: str.splitlines also cuts at CR and U+2028, and so shifts one side of a corpus.
+    Only LF ends a line: str.splitlines also cuts at CR and U+2028, and so shifts one side of a corpus. But
+    text that opens with several CRs and no LF, as Excel for Mac can write it, is cut at those.
     """
-    rest, count = "", 0
-    for text in texts:
-        lines = (rest + text).replace("\r\n", "\n").split("\n")
+    rest, count, end = "", 0, ""
+    for text in filter(None, texts):
+        end = end or ("\r" if "\n" not in text and text.count("\r") > 1 else "\r\n")
+        lines = (rest + text).replace(end, "\n").split("\n")
         if max(map(len, lines)) > MAX_LINE_LENGTH:
             line = count + next(n for n, one in enumerate(lines, 1) if len(one) > MAX_LINE_LENGTH)
             raise DragomanError(
@@ -149,20 +174,31 @@ def _not_text(name: str, line: int) -> DragomanError:
     return DragomanError(f"{name} is not text: it has binary data on line {line}.", "Save it as UTF-8 text.")
 
 
-def _guess(sample: bytes, languages: Iterable[str] = ()) -> str | None:
-    """None for binary data. A superset is preferred, since the rest of the file may need it."""
-    import chardet
+def _utf8_evidence(sample: bytes) -> int:
+    """The continuation bytes of flawless UTF-8, which may be cut short. Anything else has 0."""
+    try:
+        text, length = codecs.utf_8_decode(sample, "strict", False)
+    except UnicodeDecodeError:
+        return 0
+    return length - len(text)
+
+
+def _code_page(label: str | None) -> str | None:
+    """None for a label of Unicode too, since the bytes show whether it is true."""
+    codec = codec_name(label) if label else None
+    return codec if codec and not codec.startswith("utf") else None
+
+
+def _as_meant(codec: str | None) -> str | None:
+    """Windows programs put these labels on their own code page."""
+    return "cp1252" if codec in ("ascii", "iso8859-1") else codec
+
+
+def _code_pages_of(languages: Iterable[str]) -> list[str] | None:
     from chardet.registry import REGISTRY
 
     wanted = {code.partition("-")[0] for code in languages} - {"en"}  # Every code page can write English.
-    pages = [page for page, facts in REGISTRY.items() if wanted.intersection(facts.languages)]
-    return chardet.detect(
-        sample,
-        max_bytes=len(sample),
-        prefer_superset=True,
-        compat_names=False,
-        include_encodings=pages or None,
-    )["encoding"]
+    return [page for page, facts in REGISTRY.items() if wanted.intersection(facts.languages)] or None
 
 
 def _to_end_of_line(chunk: bytes, more: Iterator[bytes]) -> bytes:

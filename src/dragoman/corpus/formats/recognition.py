@@ -8,9 +8,9 @@ from dragoman.corpus.inputs import Input
 from dragoman.corpus.parts import OpenedCorpus, ReadingOptions
 from dragoman.corpus.tables.rows import BARS, sniff, take_sample
 from dragoman.errors import DragomanError
-from dragoman.text.decoding import OPENING_BYTES
 
 ZIP = "zip"
+_ANY_BYTES = "mac-roman"  # It has a letter for every byte, so it shows the structure with no guess.
 _OPENING_LENGTH = 20_000  # Room for a licence in a comment above the first element or entry.
 _BY_SUFFIX = {
     **dict.fromkeys((".csv", ".tsv", ".tab"), "delimited"),
@@ -47,16 +47,14 @@ def recognise(input: Input, options: ReadingOptions) -> str | None:
     for magic, description in _UNREADABLE.items():
         if head.startswith(magic):
             raise DragomanError(f"{input.name} is {description}.")
-    # Any one-byte encoding shows the structure. A byte order mark or UTF-16's zeros overrule it.
-    lenient = options.encoding or (None if b"\0" in head[:OPENING_BYTES] else "latin-1")
-    start = next(input.text(lenient), "")[:_OPENING_LENGTH]
+    start = next(input.text(options.encoding, declared=_ANY_BYTES), "")[:_OPENING_LENGTH]
     if found := next((name for name, pattern in _BY_CONTENT.items() if pattern.match(start)), None):
         return found
     if found := _BY_SUFFIX.get(input.plain_name.suffix.lower()):
         return found
     if start.lstrip().startswith("<?xml"):
         raise DragomanError(f"{input.name} is XML, but neither TMX nor XLIFF.", "Export it as one of those.")
-    dialect = sniff(take_sample(input.lines(lenient)), ("\t", BARS))
+    dialect = sniff(take_sample(input.lines(options.encoding, declared=_ANY_BYTES)), ("\t", BARS))
     return "delimited" if dialect and dialect.share > 0.5 else None
 
 

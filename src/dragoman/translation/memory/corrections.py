@@ -4,7 +4,7 @@ import errno
 import os
 import time
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from threading import Lock
 
@@ -18,7 +18,7 @@ from dragoman.corpus.tables.row_languages import LanguageColumns
 from dragoman.corpus.tables.rows import MAX_ROW_LINES, Dialect, read_rows, sniff, take_sample, written_row
 from dragoman.errors import DragomanError, cannot_read
 from dragoman.files import StrPath, check_output_file
-from dragoman.text.decoding import is_utf8
+from dragoman.text.decoding import is_utf8, line_groups
 
 MAX_LENGTH = 20_000  # Characters on either side: several pages, where a correction is a sentence.
 
@@ -45,7 +45,7 @@ class Corrections:
             raise self._refusal()
         check_output_file(self.path)
         if not self.is_empty:
-            if recognise(Input(self.path), ReadingOptions(encoding="utf-8")) not in ("delimited", None):
+            if recognise(Input(self.path), ReadingOptions()) not in ("delimited", None):
                 raise self._refusal()
             self._dialect(self._opening())
 
@@ -103,7 +103,9 @@ class Corrections:
             raise cannot_read(self.path, error) from error
         if not is_utf8(opening) or b"\0" in opening:
             raise self._refusal()
-        return opening.decode("utf-8-sig", "replace").replace("\r\n", "\n").split("\n")
+        return list(
+            chain.from_iterable(line_groups([opening.decode("utf-8-sig", "replace")], str(self.path)))
+        )
 
     def _dialect(self, lines: list[str]) -> Dialect:
         """Dragoman's own header settles it, however many rows of two columns follow."""
