@@ -3,7 +3,7 @@ import textwrap
 import pytest
 
 from dragoman.text.rewriting import Rewrite
-from dragoman.text.wrapping import joins
+from dragoman.text.wrapping import full_lines, is_wrapped, joins
 
 # A ¶ is a break that the margin forced, and ¦ one that took the place of no space.
 CASES = {
@@ -60,3 +60,16 @@ def test_a_paragraph_is_one_line_again(width, first, later):
     assert joined(textwrap.fill(paragraph, width, initial_indent=first, subsequent_indent=later)) == (
         first + paragraph
     )
+
+
+def test_a_file_is_wrapped_only_if_many_of_its_lines_go_on():
+    sentences = [
+        f"The old bridge will be closed until day {n}, since the road is not ready." for n in range(9)
+    ]
+    assert is_wrapped(textwrap.wrap(" ".join(sentences), 50))
+    assert not is_wrapped(sentences) and not is_wrapped([*sentences, *CASES["narrow"].split("¶")[:2]])
+
+
+def test_a_heading_is_no_full_line_and_a_link_does_not_set_the_margin():
+    lines = ["News of the old bridge", "It will be closed until the end of", "May, as the council says at"]
+    assert full_lines([*lines, f"https://example.org/{'a' * 60}"]) == [False, True, True]

@@ -1,6 +1,6 @@
 """Telling the line breaks that a margin forced, as in an e-mail, from those that the writer meant."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
@@ -26,6 +26,7 @@ _SMALL_WORDS = frozenset().union(*COMMON_WORDS.values())
 _MARGINS = range(30, 131)  # In columns. Narrower is an address or a list, and wider was never wrapped.
 _FULL = 0.8  # Of the width. Text from a PDF has letters of many widths, so its lines end unevenly.
 _SURE_SHARE = 0.25  # Of the breaks. Even German, with a capital on each noun, has more before a small letter.
+_WRAPPED_SHARE = 0.2  # Of a file's lines. One with a sentence on each has a few that seem to go on.
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,18 @@ def joins(text: str) -> list[Edit]:
     ]
 
 
+def is_wrapped(lines: Sequence[str]) -> bool:
+    """Whether a file holds wrapped paragraphs, and not a sentence or a paragraph on each line."""
+    return len(joins("\n".join(lines))) > max(1, _WRAPPED_SHARE * sum(map(bool, lines)))
+
+
+def full_lines(paragraph: Sequence[str]) -> list[bool]:
+    """For each break in text that is known to be wrapped, whether the margin can have forced it."""
+    block = [next(_lines(line)) for line in paragraph]
+    width = _width(block)
+    return [_is_full(above, below, width) for above, below in pairwise(block)]
+
+
 def _lines(text: str) -> Iterator[_Line]:
     for found in LINE.finditer(text):
         start, depth = found.start("words"), found["quotation"].count(">")
@@ -67,8 +80,7 @@ def _lines(text: str) -> Iterator[_Line]:
 
 def _full_runs(block: list[_Line]) -> Iterator[list[_Line]]:
     """Cuts the block after each line that had room for the next word."""
-    width = max((line.width for line in block if "://" not in line.words), default=0)  # A link may stick out.
-    run = block[:1]
+    width, run = _width(block), block[:1]
     for above, below in pairwise(block):
         is_new = below.has_marker or _LABEL.match(below.words)
         if is_new or width not in _MARGINS or not _is_full(above, below, width):
@@ -76,6 +88,10 @@ def _full_runs(block: list[_Line]) -> Iterator[list[_Line]]:
             run = []
         run.append(below)
     yield run
+
+
+def _width(block: list[_Line]) -> int:
+    return max((line.width for line in block if "://" not in line.words), default=0)  # A link may stick out.
 
 
 def _is_full(above: _Line, below: _Line, width: int) -> bool:

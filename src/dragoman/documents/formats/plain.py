@@ -8,10 +8,10 @@ import regex
 from dragoman.documents.document import Document, Original, Segment
 from dragoman.documents.formats.textfile import TextFile, split_lines
 from dragoman.text.marks import Break, Node, Point, serialize, with_breaks
+from dragoman.text.wrapping import full_lines
 
 _LIST_MARKER = regex.compile(r"\s*+(?:(?:[-*+•–]|\(?\d{1,3}[.)]|\(?[a-z]\))\s+(?=\S))?")
 _QUOTATION = regex.compile(r"\s*+(?:>\s*+)*+")
-_SHORT_LINE = 0.6  # Of the width. A line that stops this far short of the margin was ended on purpose.
 
 
 def read_lines(original: Original) -> Document:
@@ -44,16 +44,14 @@ def _document(original: Original, segments: list[Segment], file: TextFile) -> Do
 
 
 def _paragraph(lines: tuple[str, ...]) -> Iterator[Node]:
-    width = max(len(line.rstrip()) for line in lines)
     previous = ""
-    for line in lines:
+    for line, is_wrap in zip(lines, [False, *full_lines(lines)], strict=True):
         quotation = _QUOTATION.match(line)[0]
         marker = _LIST_MARKER.match(line, len(quotation))[0]
         words = line[len(quotation + marker) :].rstrip()
         if previous:
-            is_short = len(previous.rstrip()) + len(words.partition(" ")[0]) < _SHORT_LINE * width
             gap = previous[len(previous.rstrip()) :] + quotation + marker
-            yield Break(gap, True) if marker else Break(gap, None if is_short else False)
+            yield Break(gap, True) if marker else Break(gap, False if is_wrap else None)
         else:
             yield Point(quotation + marker)
         yield from with_breaks(words)

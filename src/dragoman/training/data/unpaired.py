@@ -15,12 +15,13 @@ from dragoman.corpus.parts import ReadingOptions
 from dragoman.documents.document import Original
 from dragoman.documents.folder.finding import reason_to_skip
 from dragoman.documents.formats.registry import MAX_BYTES, SUFFIXES
-from dragoman.documents.prose import has_prose, is_wrapped, plain_text, read_prose
+from dragoman.documents.prose import has_prose, plain_text, read_prose
 from dragoman.documents.reading import read_file
 from dragoman.errors import DragomanError, cannot_read
 from dragoman.text import languages
 from dragoman.text.identification import is_identifiable, rank_languages
 from dragoman.text.sentences import sentence_spans
+from dragoman.text.wrapping import is_wrapped
 
 log = logging.getLogger(__name__)
 
