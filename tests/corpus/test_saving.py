@@ -6,7 +6,7 @@ import json
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from dragoman import DragomanError
@@ -120,13 +120,15 @@ CELLS = st.text("=+-@\"',; a", min_size=1, max_size=6).map(
 
 
 @pytest.mark.parametrize(("name", "delimiter"), [("out.tsv", "\t"), ("out.csv", ",")])
+@example(pairs=[('"=3+3" he said', '"=4+4"'), ('"Yes," he said', '"Oui"')])
 @given(pairs=st.lists(st.tuples(CELLS, CELLS), min_size=1, max_size=4))
 def test_no_cell_is_a_formula_and_all_read_back(tmp_path_factory, name, delimiter, pairs):
     write(path := tmp_path_factory.mktemp("cells") / name, pairs)
-    with path.open(newline="") as file:
-        rows = list(csv.reader(file, delimiter=delimiter))[-len(pairs) :]
-    assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row)
-    assert [tuple(map(str.strip, row)) for row in rows] == read(path) == pairs
+    text = path.read_text()
+    for seen in (text, re.sub(f'(?m)(^|{delimiter}) "', r'\1"', text)):  # As Excel does, and LibreOffice.
+        rows = csv.reader(seen.splitlines(keepends=True), delimiter=delimiter)
+        assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row)
+    assert read(path) == pairs
 
 
 def test_no_escape_code_reaches_the_terminal(save):

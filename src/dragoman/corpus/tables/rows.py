@@ -27,6 +27,8 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?[;,\t]*', re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"]*(?:""[^"]*)*"')
 _TO_QUOTE = re.compile(r'["\t\n,;|]')  # A spreadsheet may cut at any of these.
 _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
+# LibreOffice takes a quotation mark for the cell's own even after a space, and then finds the formula.
+_TO_QUOTE_IN_TSV = re.compile(rf'[\t\n]|^"[" ]*[{re.escape("".join(_FORMULA_SIGNS))}]')
 
 
 class Row(NamedTuple):
@@ -91,7 +93,7 @@ def written_row(cells: Sequence[str], delimiter: str, line_end: str = "\n") -> s
     A space keeps a cell text, and is taken off when it is read. TSV is quoted only where it has to be, since
     scripts cut it at its tabs.
     """
-    is_plain = delimiter in ("\t", BARS) and not any("\t" in cell or "\n" in cell for cell in cells)
+    is_plain = delimiter in ("\t", BARS) and not any(map(_TO_QUOTE_IN_TSV.search, cells))
     openings = (*_FORMULA_SIGNS, '"') if is_plain else _FORMULA_SIGNS
     cells = [" " + cell if cell.startswith(openings) else cell for cell in cells]
     if not is_plain:
