@@ -48,13 +48,12 @@ class BareTranslator:
         barred: Sequence[Phrase] = (),
     ) -> list[list[Draft]]:
         """`beginnings` has, for each sentence, the target tokens that its drafts must start with."""
-        requests = [
-            Request(self.source_ids(sentence), prefix=prefix, barred=barred)
-            for sentence, prefix in zip(sentences, beginnings or [[]] * len(sentences), strict=True)
-        ]
+        asked = list(zip(sentences, map(tuple, beginnings or [[]] * len(sentences)), strict=True))
+        requests = {one: Request(self.source_ids(one[0]), prefix=one[1], barred=barred) for one in asked}
+        found = dict(zip(requests, self._directed.search(list(requests.values()), search), strict=True))
         return [
-            [Draft(sentence, self.model.target.decode(one.ids), one) for one in best]
-            for sentence, best in zip(sentences, self._directed.search(requests, search), strict=True)
+            [Draft(sentence, self.model.target.decode(one.ids), one) for one in found[sentence, prefix]]
+            for sentence, prefix in asked
         ]
 
     def as_drafts(self, pairs: Sequence[tuple[str, str]], search: Search) -> list[Draft]:

@@ -92,15 +92,16 @@ class NativeDecoder:
         return Inspection(attention, self._distributions(rows) if predicts else None)
 
     def _encoded(self, sources: Sequence[Ids], named: list[Ids]) -> Rows:
-        """A row for each source, with nothing in its past. A source's own tokens are named, to be copied."""
-        slots = self._new_slots(sources, self._rows)
-        if self._config.share_embeddings:
-            named = [[*source, *ids] for source, ids in zip(sources, named, strict=True)]
-        sentences = Rows.of([([], own, ids) for own, ids in zip(slots, named, strict=True)])
-        owners, positions = _owners_and_positions(sources)
-        self._load(sentences.taken(owners), list(chain(*sources)), positions)
+        """A row for each source, with nothing in its past. Rows with the same source share its slots."""
+        distinct = list(map(list, dict.fromkeys(map(tuple, sources))))
+        slots = self._new_slots(distinct, self._rows)
+        owners, positions = _owners_and_positions(distinct)
+        self._load(Rows.of([([], own, []) for own in slots]).taken(owners), list(chain(*distinct)), positions)
         self._run("encode", len(owners))
-        return sentences
+        slots_of = dict(zip(map(tuple, distinct), slots, strict=True))
+        if self._config.share_embeddings:  # A source's own tokens are named, to be copied.
+            named = [[*source, *ids] for source, ids in zip(sources, named, strict=True)]
+        return Rows.of([([], slots_of[tuple(one)], ids) for one, ids in zip(sources, named, strict=True)])
 
     def _decoded(self, sentences: Rows, targets: Sequence[Ids]) -> Rows:
         """Reads all the targets' tokens at once. Each has a row, which sees the slots up to its own."""
