@@ -11,6 +11,7 @@ _ENTRY = re.compile(
     rf"{_GAP} (?: (?P<key>{_STRING}) {_GAP} (?: = {_GAP} (?P<value>{_STRING}) {_GAP} )? ; | (?P<end>\Z) )?",
     re.VERBOSE | re.DOTALL,
 )
+_OCTAL = re.compile(r"\\(?:([0-7]{1,3})|.)", re.DOTALL)
 _SPELLINGS = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 
 
@@ -29,7 +30,11 @@ def parse(text: str) -> Entry:
 
 
 def _read(written: str) -> str:
-    return unescaped(written[1:-1]) if written.startswith('"') else written
+    return unescaped(_OCTAL.sub(_character, written[1:-1])) if written.startswith('"') else written
+
+
+def _character(escape: re.Match[str]) -> str:
+    return f"\\u{int(escape[1], 8):04x}" if escape[1] else escape[0]
 
 
 def _spell(text: str) -> str:

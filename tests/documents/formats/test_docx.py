@@ -88,6 +88,9 @@ def test_language_and_direction_follow_the_target():
         paragraph('<w:pPr><w:pStyle/><w:jc w:val="center"/></w:pPr>', run("peace", "b")), styles=styles
     )
     assert part(translated(Scripted("paix"), source), "styles").find(".//{*}lang").get(f"{{{W}}}val") == "fr"
+    for language, attribute in (("ja", "eastAsia"), ("hi", "bidi")):
+        styles = part(translated(Scripted("x", target_language=language), source), "styles")
+        assert styles.find(".//{*}lang").get(f"{{{W}}}{attribute}") == language
     hebrew = translated(Scripted("שלום", target_language="he"), source)
     assert [child.tag.split("}")[1] for child in part(hebrew).find(".//{*}pPr")] == ["pStyle", "bidi", "jc"]
     assert outline(hebrew) == ["{bbCsrtl:שלום}"]

@@ -50,6 +50,11 @@ def test_a_workbook_keeps_what_its_formulas_need():
     assert not any("theme" in name for name in changed_parts(before, after))
 
 
+def test_the_lines_of_a_cell_keep_their_own_words():
+    data = workbook(lambda book, sheet: sheet.write("A1", "Red apples\ngreen pears"))
+    assert sheet(translated(Reversing(), "a.xlsx", data))["A1"].value == "apples Red\npears green"
+
+
 def test_a_translated_cell_never_becomes_a_formula():
     data = workbook(lambda book, sheet: sheet.write("A1", "Some words"))
     cell = sheet(translated(Scripted("=1+1"), "a.xlsx", data))["A1"]

@@ -9,6 +9,7 @@ import regex
 from dragoman.documents.document import Original
 from dragoman.documents.formats.archive import Slot
 from dragoman.text import languages
+from dragoman.text.locales import base_language, locale_of
 from dragoman.text.marks import own_text
 
 Script = Literal["western", "asian", "complex"]
@@ -22,6 +23,13 @@ _SAMPLE = 20_000  # Characters, spread over the document, that are enough to tel
 def script_in(text: str) -> Script:
     """The script other than the western that a run has any of."""
     return "asian" if _ASIAN.search(text) else "complex" if _COMPLEX.search(text) else "western"
+
+
+def script_of(language: str) -> Script:
+    """By the language's name for itself."""
+    locale = locale_of(language)
+    name = locale["languages"].get(base_language(language), "") if locale else ""
+    return "complex" if languages.is_right_to_left(language) else script_in(name)
 
 
 def main_script(slots: Iterable[Slot]) -> Script:

@@ -7,7 +7,7 @@ from itertools import groupby
 from dragoman.documents.document import Original
 from dragoman.documents.foreign import Labelled
 from dragoman.documents.formats.office.docx.paragraphs import run_text
-from dragoman.documents.formats.office.scripts import new_direction, script_in
+from dragoman.documents.formats.office.scripts import new_direction, script_in, script_of
 from dragoman.text import languages
 from dragoman.text.marks import name_set
 from dragoman.text.xml import Element, local_name
@@ -65,7 +65,7 @@ def set_language(root: Element, original: Original) -> None:
     source, target = original.source_language, original.target_language
     if not (source and target):
         return
-    value, chosen = word(root, "val"), word(root, "bidi" if languages.is_right_to_left(target) else "val")
+    value, chosen = word(root, "val"), word(root, _LANGUAGE_OF[script_of(target)])
     for element in root.iter(word(root, "lang")):
         is_default = next(element.iterancestors(word(root, "docDefaults")), None) is not None
         if is_default or languages.matches(element.get(value, ""), source):

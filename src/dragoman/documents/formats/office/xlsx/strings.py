@@ -32,8 +32,9 @@ def encoded(text: str) -> str:
 
 def string_slot(string: Element, where: str, author: str | None = None) -> Slot:
     """A plain text, or runs. A comment opens with its author's name, which is not to be translated."""
+    is_cell = not string.tag.endswith("}text")  # A cell wraps by itself, so its lines were ended on purpose.
     items: list[Node] = [
-        Tag(_style(text.getparent().find("{*}rPr")), marks.with_breaks(decoded(text.text)))
+        Tag(_style(text.getparent().find("{*}rPr")), marks.with_breaks(decoded(text.text), is_cell or None))
         for text in string.iter("{*}t")
         if not text.getparent().tag.endswith("rPh")
     ]
