@@ -6,7 +6,7 @@ from pathlib import Path
 
 from common import DRAGOMAN
 
-from dragoman.cache import digest
+from dragoman.engines.native.store import digest
 from dragoman.engines.request import Search
 from dragoman.files import atomic_folder
 from dragoman.models.hub import cached_folder

@@ -8,8 +8,8 @@ from importlib.metadata import version
 
 from common import kept, machine
 
-from dragoman.cache import digest
 from dragoman.engines.native.compiler.processors import available
+from dragoman.engines.native.store import digest
 from dragoman.machine import usable_cores
 from speed.timing import HOME, Command, Corpora
 

@@ -22,7 +22,7 @@ def in_python(name: str, value: str) -> str:
         raise NotOffered
     if name == "train_model":
         return 'dragoman.train(corpus, output, "{}", "{}")'.format(*value.split())
-    if not value or value.replace(".", "", 1).isdecimal():
+    if value in ("", "True") or value.replace(".", "", 1).isdecimal():
         return f"{name}={value}"
     return f'{name}="{value}"'
 

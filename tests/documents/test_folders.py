@@ -72,12 +72,9 @@ def test_a_persons_work_is_never_overwritten(folder):
         report, _ = run(folder)
     assert (folder / "fr/a.txt").read_text() == "Mine."
     assert (folder / "fr/deep/b.md").read_text() == "Older than Dragoman."
-    assert json.loads((folder / "fr/deep/en.json").read_text()) == {
-        "a": "Le toutou",
-        "one": "ONE",
-        "two": "TWO",
-    }
-    assert "edited" in report.skipped[folder / "a.txt"]
+    assert json.loads((folder / "fr/deep/en.json").read_text()) == {"a": "Le toutou", "two": "TWO"}
+    assert "edited" in report.skipped[folder / "deep/b.md"]
+    assert "Stale" in report.stale[folder / "a.txt"][0]
 
 
 def test_a_file_that_is_saved_during_the_run_is_kept(folder):
@@ -93,7 +90,7 @@ def test_bad_files_do_not_stop_the_rest_and_the_status_tells(cli, folder, tmp_pa
     (folder / "0.docx").write_bytes(b"PK\x03\x04 cut short")
     (folder / "1.json").write_text('{"a": ')
     (folder / "2.txt").symlink_to(folder / "gone")
-    outcome = cli("translate", "-i", folder, "-o", tmp_path / "fr")
+    outcome = cli("translate", "-m", "starter", "-i", folder, "-o", tmp_path / "fr")
     assert outcome.status == 1
     assert "error: Cannot translate" in outcome.err
     assert "Translated 3 files." in outcome.err
@@ -128,7 +125,7 @@ def test_an_input_is_safe_where_the_output_holds_it(folder):
     assert (folder / "deep/en.json").read_text() == '{"a": "The dog"}'
 
 
-@pytest.mark.parametrize(("text", "cause"), [("[", "damaged"), ('{"format_version": 2}', "later Dragoman")])
+@pytest.mark.parametrize(("text", "cause"), [("[", "damaged"), ('{"format_version": 3}', "later Dragoman")])
 def test_a_ledger_that_cannot_be_read_is_refused(folder, text, cause):
     run(folder)
     (folder / "fr/.dragoman-folder.json").write_text(text)

@@ -114,6 +114,7 @@ def test_only_what_a_person_edited_loses_fuzzy_or_replaces_a_translation(export)
     assert output.read_text().endswith(
         '\n\nmsgid "Cat"\nmsgstr "Chat"\n\n#, fuzzy\nmsgid "Dog"\nmsgstr "DOG"\n'
     )
+    review.unlink()
     source, review, output = export("a.properties", b"a=Cat\nb=Dog\n")
     edit(review, "CAT", "Chat")
     output.write_text("a=Minou\nb=Chien\n")

@@ -38,3 +38,14 @@ def test_a_checkpoint_resumes_with_its_config(cli, stored, tmp_path):
 def test_a_glossary_gives_every_term(model, glossary):
     translations = dragoman.Translator.load(model).translate(["dog", "red cat", "Git"], glossary=glossary)
     assert translations == ["bête à poils", "félin doré", "Git"]
+
+
+def test_a_folders_ledger_tells_the_machines_files_from_edited_ones(model, tmp_path):
+    folder = shutil.copytree(Path(__file__).with_name("folder"), tmp_path / "folder")
+    (folder / "fr/edited.md").write_text("Ouvre la porte !\n\nNous attendons.\n")
+    (folder / "en/machine.md").write_text("dog\n")
+    (folder / "en/messages.json").write_text('{"dog": "red"}')
+    dragoman.translate_folder(dragoman.Translator.load(model), folder / "en", folder / "fr", raw=True)
+    assert (folder / "fr/edited.md").read_text() == "Ouvre la porte !\n\nNous attendons.\n"
+    assert "Le chat" not in (folder / "fr/machine.md").read_text()
+    assert "Le chien" not in (folder / "fr/messages.json").read_text()

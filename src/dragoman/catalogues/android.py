@@ -30,6 +30,7 @@ def _resource(element: Element, text: str) -> Entry:
     elif element.name in _LISTS:
         entry.key = f"{element.name}/{entry.key}"  # A string may have the same name.
         entry.children = [_item(str(number), item, text) for number, item in enumerate(element.all("item"))]
+        entry.is_list = element.name != "plurals"
     else:
         entry.key, entry.is_locked = f"{element.name}/{entry.key}", True
     return entry

@@ -57,12 +57,7 @@ def _mark(entry: Entry) -> None:
     for child in entry.children:
         child.is_locked |= _NOTE.fullmatch(child.key) is not None
         stem, mark, category = child.key.rpartition("_")
-        if (
-            child.value
-            and category in CATEGORIES
-            and (mark or is_all_forms)
-            and not stem.endswith("_ordinal")
-        ):
+        if child.value and category in CATEGORIES and (mark or is_all_forms):
             other = texts.get(f"{stem}{mark}other")
             child.is_plural = other is not None and (
                 f"{stem}{mark}one" in texts or bool(_COUNT.search(other))

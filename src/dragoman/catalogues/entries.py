@@ -43,6 +43,11 @@ class Entry:
     """What the value translates, in a file that holds both languages."""
     count: int | None = None
     """A number for which the program shows it, where its key does not tell."""
+    is_list: bool = False
+    is_finished: bool = False
+    """Whether the file says that a person has approved it."""
+    inherited: dict[str, "Entry"] = field(default_factory=dict)
+    """What it has from elsewhere in the file, through YAML's aliases and <<."""
 
     def named_children(self) -> dict[str, "Entry"]:
         """A key that recurs is numbered."""
@@ -58,6 +63,27 @@ class Entry:
             yield path, self
         for key, child in self.named_children().items() if self.children and not self.is_locked else ():
             yield from child.messages((*path, key))
+
+    def inherited_messages(
+        self, counts: Callable[["Entry"], bool], path: Path = ()
+    ) -> Iterator[tuple[Path, "Entry"]]:
+        """Those that `counts` accepts."""
+        children = self.named_children()
+        for key, entry in self.inherited.items():
+            if key not in children or children[key].is_locked:
+                yield from (found for found in entry.messages((*path, key)) if counts(found[1]))
+        for key, child in children.items():
+            if child.children:
+                yield from child.inherited_messages(counts, (*path, key))
+
+    def is_in_list(self, path: Path) -> bool:
+        """Whether the path leads through an item of a list."""
+        entry: Entry | None = self
+        for key in path if any(map(str.isdecimal, path)) else ():
+            if entry is None or entry.is_list:
+                return entry is not None
+            entry = next((child for child in entry.children if child.key == key), None)
+        return False
 
 
 def key_of(path: Path) -> str:

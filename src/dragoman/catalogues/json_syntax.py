@@ -34,7 +34,7 @@ class _Reader:
         opener = self._text[place : place + 1]
         if opener in ("{", "["):
             children, end = self._children(place, "}" if opener == "{" else "]", depth + 1)
-            return Entry(key, (start, end), children=children, has_commas=True)
+            return Entry(key, (start, end), children=children, has_commas=True, is_list=opener == "[")
         if literal := _LITERAL.match(self._text, place):
             is_null = literal[0] == "null"  # Some tools mark a missing translation so.
             value = Value(literal.span(), "", partial(_spell, "", self._is_ascii)) if is_null else None

@@ -1,21 +1,24 @@
 """Qt Linguist's .ts, which holds each source beside its translation."""
 
 import re
+from collections.abc import Iterator
 from xml.sax.saxutils import escape
 
 from dragoman.catalogues.elements import OWN_ENTITY, Element, dereferenced, parse_elements
 from dragoman.catalogues.entries import Entry, Value
 from dragoman.catalogues.layout import new_line
-from dragoman.catalogues.plurals import sample_numbers
+from dragoman.catalogues.qt_plurals import form_counts
 from dragoman.text.rewriting import Edit
 
 _GONE = ("obsolete", "vanished")
+_TRANSLATION = re.compile(r"<translation\b[^>]*?(/?)>")
+_SOURCE = re.compile(r"<source>(.*?)</source>", re.DOTALL)
 _QUOTES = {"'": "&apos;", '"': "&quot;"}
 
 
 def parse(text: str) -> Entry:
     root = parse_elements(text, "TS")
-    counts = _counts(root.attributes.get("language"))
+    counts = form_counts(root.attributes.get("language"))
     contexts = [
         Entry(
             _text(context, "name", text),
@@ -39,7 +42,7 @@ def with_language(text: str, language: str) -> list[Edit]:
     if not stated and root.content:
         tag = re.sub(r"""\s+language\s*=\s*(""|'')""", "", text[root.span[0] : root.content[0] - 1])
         edits.append(Edit(root.span[0], root.content[0], f'{tag} language="{language.replace("-", "_")}">'))
-    count = len(_counts(stated or language))
+    count = len(form_counts(stated or language))
     for message in (one for context in root.all("context") for one in context.all("message")):
         for one in message.all("translation") if message.attributes.get("numerus") == "yes" else ():
             is_empty = not re.sub(r"<[^>]*>|\s", "", text[slice(*one.span)])
@@ -48,11 +51,6 @@ def with_language(text: str, language: str) -> list[Edit]:
                 forms = f"{gap}    <numerusform></numerusform>" * count
                 edits.append(Edit(*one.span, f'<translation type="unfinished">{forms}{gap}</translation>'))
     return edits
-
-
-def _counts(language: str | None) -> list[int]:
-    """Qt has a form for each category that whole numbers below a million have."""
-    return list(sample_numbers((language or "en").replace("_", "-")).values())
 
 
 def _message(message: Element, text: str, counts: list[int]) -> Entry:
@@ -70,11 +68,28 @@ def _message(message: Element, text: str, counts: list[int]) -> Entry:
             ]
         else:
             entry.value, entry.source = _value(translation, text), source
+        for one in (entry, *entry.children):
+            one.is_finished = "type" not in translation.attributes and bool(one.value and one.value.text)
     return entry
 
 
-def is_unfinished(entry: Entry, text: str) -> bool:
-    return re.search(r"""<translation[^>]*["']unfinished""", text[slice(*entry.span)]) is not None
+def with_type(message: Entry, text: str, type: str) -> list[Edit]:
+    tag = _TRANSLATION.search(text, *message.span)
+    return [Edit(*tag.span(), f'<translation type="{type}"{tag[1]}>')] if tag else []
+
+
+def revivals(source: Entry, root: Entry, text: str) -> Iterator[Edit]:
+    """The edits that bring back, as unfinished, the vanished messages that the source has again."""
+    wanted = {path[:2] for path, _ in source.messages()}
+    for name, context in root.named_children().items():
+        for key, message in context.named_children().items():
+            if message.is_locked and (name, key) in wanted:
+                yield from with_type(message, text, "unfinished")
+
+
+def with_source(message: Entry, text: str, source: str) -> list[Edit]:
+    old = _SOURCE.search(text, *message.span)
+    return [Edit(*old.span(1), escape(source, _QUOTES))] if old else []
 
 
 def _text(parent: Element, name: str, text: str) -> str:

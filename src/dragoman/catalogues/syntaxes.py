@@ -1,12 +1,13 @@
 """The sorts of catalogue, and reading one of any sort."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pkgutil import resolve_name
 
 from dragoman.catalogues.conventions import apply_conventions, with_language
 from dragoman.catalogues.entries import Entry, Path
 from dragoman.catalogues.grafting import Grafting
-from dragoman.catalogues.plurals import with_forms
+from dragoman.catalogues.plurals import with_forms, without
 from dragoman.text.rewriting import Edit, Rewrite
 
 SUFFIXES = {
@@ -43,20 +44,43 @@ class Catalogue:
         if self.syntax == "qt":
             from dragoman.catalogues import qt
 
-            return self._edited(qt.with_language(self.text, language), language)
+            return self.edited(qt.with_language(self.text, language), language)
+        if self.syntax == "android" and language != self.language and (locked := self._untranslatable()):
+            return self.edited(locked, self.language).for_language(language)
         names = with_language(self.root, language) if self.syntax in _NESTED else []
-        return self._edited([*names, *with_forms(self.text, self.root, language)], language)
+        return self.edited([*names, *with_forms(self.text, self.root, language)], language)
 
-    def completed_from(self, source: "Catalogue") -> "Catalogue":
-        """With copies of the entries that it lacks."""
+    def without(self, paths: Collection[Path]) -> "Catalogue":
+        """A group that loses all its entries goes too."""
+        return self.edited(_removals(self.root, paths, ())[0]) if paths else self
+
+    def _untranslatable(self) -> list[Edit]:
+        """The edits that take them out. Android's lint refuses copies, which would hide later changes."""
+        children = self.root.children
+        return list(without(children, {place for place, child in enumerate(children) if child.is_locked}))
+
+    def completed_from(self, source: "Catalogue", inherited: Collection[Path] = ()) -> "Catalogue":
+        """With copies of the entries that it lacks. The `inherited` messages are not among those."""
         if self.root.children:
-            return self._edited(
-                list(Grafting(source.text, self.text).edits(source.root, self.root)), self.language
-            )
+            keys = {path[:length] for path in inherited for length in range(len(path) + 1)}
+            return self.edited(list(Grafting(source.text, self.text, keys).edits(source.root, self.root)))
         is_only_comments = self.text.strip() and self.syntax in ("properties", "strings")
-        return source._edited(
+        return source.edited(
             [Edit(0, 0, self.text.rstrip() + "\n")] if is_only_comments else [], self.language
         )
 
-    def _edited(self, edits: list[Edit], language: str | None) -> "Catalogue":
-        return self.read(self.syntax, Rewrite(self.text, edits).text, language) if edits else self
+    def edited(self, edits: list[Edit], language: str | None = None) -> "Catalogue":
+        text = Rewrite(self.text, edits).text
+        return self if text == self.text else self.read(self.syntax, text, language or self.language)
+
+
+def _removals(parent: Entry, paths: Collection[Path], path: Path) -> tuple[list[Edit], bool]:
+    """The edits, and whether they leave nothing. The key of the language stays, as do the items of lists."""
+    edits, places = [], set()
+    for place, (key, child) in enumerate(parent.named_children().items()):
+        inner, is_emptied = _removals(child, paths, (*path, key)) if child.children else ([], False)
+        if (is_emptied or (*path, key) in paths) and (key or path) and not parent.is_list:
+            places.add(place)
+        else:
+            edits += inner
+    return [*edits, *without(parent.children, places)], len(places) == len(parent.children)

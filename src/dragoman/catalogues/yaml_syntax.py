@@ -1,4 +1,4 @@
-"""YAML, read as events: no tag, anchor or alias is ever resolved."""
+"""YAML, read as events: no tag is ever resolved, and no alias expanded."""
 
 import json
 import re
@@ -38,8 +38,29 @@ def parse(text: str) -> Entry:
 class _Reader:
     def __init__(self, text: str, events: Iterator[yaml.Event]) -> None:
         self._text, self._events = text, events
+        self._anchors: dict[str, Entry] = {}
+        self._aliases: dict[Entry, Entry] = {}
 
     def entry(self, key: str, event: yaml.Event, in_flow: bool, depth: int) -> Entry:
+        entry, anchor = self._entry(key, event, in_flow, depth), getattr(event, "anchor", None)
+        if anchor and not isinstance(event, yaml.AliasEvent):
+            self._anchors[anchor] = entry
+        elif anchor in self._anchors:
+            self._aliases[entry] = self._anchors[anchor]
+        for child in entry.children if not entry.is_list else ():
+            self._inherit(entry, child)
+        return entry
+
+    def _inherit(self, parent: Entry, child: Entry) -> None:
+        """Only notes where the text is, so that no number of aliases makes the document grow."""
+        if child.key == "<<":
+            for alias in child.children if child.is_list else [child]:
+                if merged := self._aliases.get(alias):
+                    parent.inherited = merged.inherited | merged.named_children() | parent.inherited
+        elif child in self._aliases:
+            parent.inherited[child.key] = self._aliases[child]
+
+    def _entry(self, key: str, event: yaml.Event, in_flow: bool, depth: int) -> Entry:
         start, end = _span(event)
         if isinstance(event, yaml.ScalarEvent):
             end = start + len(self._text[start:end].rstrip()) if event.style in ("|", ">") else end
@@ -53,8 +74,11 @@ class _Reader:
         while not isinstance(inner := next(self._events), yaml.CollectionEndEvent):
             children.append(read(str(len(children)), inner, is_flow, depth + 1))
         end = _span(inner)[1] if is_flow else children[-1].span[1]
+        is_list = isinstance(event, yaml.SequenceStartEvent)
         is_object = event.tag is not None and not event.tag.endswith((":map", ":seq", ":omap"))
-        return Entry(key, (start, end), children=children, has_commas=is_flow, is_locked=is_object)
+        return Entry(
+            key, (start, end), children=children, has_commas=is_flow, is_locked=is_object, is_list=is_list
+        )
 
     def _member(self, number: str, key: yaml.Event, in_flow: bool, depth: int) -> Entry:
         start, end = self.entry("", key, in_flow, depth).span

@@ -24,14 +24,22 @@ from dragoman.cli.options import (
     To,
     only_one,
 )
-from dragoman.cli.translate_files import original_of, reviewed_document, translate_folder, translated_document
+from dragoman.cli.translate_files import (
+    Stated,
+    apply_review,
+    check_output,
+    original_of,
+    translate_document,
+    translate_folder,
+)
 from dragoman.cli.translate_lines import check_is_lines, line_groups, write_lines
 from dragoman.errors import DragomanError
-from dragoman.files import atomic_file, check_output_file, one_or_several
+from dragoman.files import check_output_file, one_or_several, resolved
 from dragoman.text.address import Formality
 from dragoman.translation.options import Options
 
 if TYPE_CHECKING:
+    from dragoman.documents.translate import Languages
     from dragoman.translator import Translator
 
 log = logging.getLogger(__name__)
@@ -58,6 +66,18 @@ def translate(
         Path | None,
         Option(metavar="FILE.xlf", help="Put this reviewed text into the document, with no model."),
     ] = None,
+    check: Annotated[
+        bool,
+        Option(
+            "--check", help="Write nothing. List what is missing or stale in the output, and fail if any is."
+        ),
+    ] = False,
+    force: Annotated[
+        bool, Option("--force", help="Replace the output, and keep a copy if a person has worked on it.")
+    ] = False,
+    confirm: Annotated[
+        bool, Option("--confirm", help="Take people's translations in the output as up to date.")
+    ] = False,
     document_format: Annotated[
         str | None,
         Option("--format", metavar="NAME", help="The document's format.", show_default="from the file"),
@@ -98,7 +118,9 @@ def translate(
     encoding: Encoding = None,
 ) -> None:
     """Translate text, standard input, a document or a folder."""
+    from dragoman.documents.job import Mode
     from dragoman.engines.request import Search
+    from dragoman.text.languages import normalize
     from dragoman.translator import Translator
 
     Search.checked(beam, n_best, length_penalty)
@@ -109,10 +131,22 @@ def translate(
         raise DragomanError("Give either TEXT or a document (-i, --format), not both.")
     if reviewed and (by_line or models or glossary or memory or corrections or raw or formality):
         raise DragomanError("--reviewed needs the original, given with -i, and takes no options for a model.")
+    mode = Mode(check, force, confirm)
+    if (check or confirm) and (by_line or reviewed or not (input_file and output)):
+        raise DragomanError(
+            "--check and --confirm need a document or a folder, with -i, and its translation, with -o."
+        )
+    if check and input_file and output:
+        languages: Languages = Stated(*(code and normalize(code) for code in (source, target)))
+        if models:
+            languages = Translator.load(models, source, target, engine=engine, threads=threads, device=device)
+        consulted = [path for path in (glossary, corrections, *(memory or ())) if path]
+        raise Exit(
+            0 if check_output(languages, input_file, output, document_format, encoding, consulted) else 1
+        )
     _check_files(input_file, output, [glossary, reviewed], by_line, document_format)
     if reviewed:
-        with _opened(output) as out:
-            out.write(reviewed_document(original_of(input_file, document_format, encoding), reviewed, output))
+        apply_review(original_of(input_file, document_format, encoding), reviewed, output, force)
         return
 
     if confidence is None:
@@ -125,15 +159,16 @@ def translate(
     )
     options, is_whole = _with_memory(options, corrections, translator), True
     if input_file and output and input_file.is_dir():
-        is_whole = translate_folder(translator, input_file, output, document_format, encoding, options)
+        is_whole = translate_folder(translator, input_file, output, document_format, encoding, options, mode)
     else:
         _check_request(translator, options, output)
-        with _opened(output) as out:
-            if by_line:
+        if by_line:
+            with _opened(output, force, input_file) as out:
                 write_lines(translator, line_groups(texts, input_file, encoding), out, as_json, options)
-            else:
-                original = original_of(input_file, document_format, encoding)
-                out.write(translated_document(translator, original, output, options))
+        else:
+            translate_document(
+                translator, original_of(input_file, document_format, encoding), output, options, mode
+            )
     if options.summary:
         log.info("%s", options.summary)
     if not is_whole:
@@ -144,7 +179,7 @@ def _check_files(
     input: Path | None, output: Path | None, others: list[Path | None], by_line: bool, format: str | None
 ) -> None:
     """Refuse what cannot be done before a model is loaded."""
-    if input and not input.exists():
+    if input and not resolved(input).exists():
         raise DragomanError(f"There is no file {input}.")
     if input and input.is_dir():
         from dragoman.documents.folder.run import check_folders
@@ -167,8 +202,14 @@ def _check_files(
 
 
 @contextmanager
-def _opened(output: Path | None) -> Iterator[BinaryIO]:
-    with atomic_file(output) if output else nullcontext(sys.stdout.buffer) as out:
+def _opened(output: Path | None, force: bool, input: Path | None) -> Iterator[BinaryIO]:
+    from dragoman.documents.guarding import guarded_file
+
+    with (
+        guarded_file(output, force, one_or_several(input))
+        if output
+        else nullcontext(sys.stdout.buffer) as out
+    ):
         yield out
         out.flush()
 

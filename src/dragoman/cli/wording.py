@@ -27,4 +27,4 @@ def on_the_command_line(name: str, value: str) -> str:
     if name in _ACTIONS:
         return _ACTIONS[name].format(*value.split())
     flag = _FLAGS.get(name, "--" + name.replace("_", "-"))
-    return f"{flag} {value}" if value else flag
+    return f"{flag} {value}" if value not in ("", "True") else flag

@@ -2,24 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
+from dragoman.documents.update import Unmergeable, Update
 from dragoman.errors import Advice, DragomanError
 from dragoman.text.marks import Node, TooDeep
 
 if TYPE_CHECKING:
     from dragoman.translation.results import Translation
-
-
-@dataclass(frozen=True)
-class Existing:
-    """An output that is there already. A catalogue keeps its translations, and adds those that it lacks."""
-
-    data: bytes
-    name: str
-    is_open_to_review: bool = False
-    """Whether a segment that a person has reviewed replaces the translation that is there."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +24,10 @@ class Original:
     encoding: str | None = None
     source_language: str | None = None
     target_language: str | None = None
-    existing: Existing | None = None
+    update: Update = field(default_factory=Update)
+    """Of the output that is there already. A format that can merge with it makes its claims there."""
+    anchors: frozenset[str] = frozenset()
+    """The #fragments that other pages link to."""
     warnings: list[str] = field(default_factory=list, init=False)
 
     def warn(self, where: str, message: str) -> None:
@@ -41,6 +35,17 @@ class Original:
 
     def refuse(self, reason: str, remedy: str | Advice = "") -> DragomanError:
         return DragomanError(f"Cannot translate {self.name}: {reason}", remedy)
+
+    @contextmanager
+    def reading_output(self) -> Iterator["Original"]:
+        """The output that is there already, as a file to read. If it is refused, it cannot be merged with."""
+        try:
+            yield replace(self, data=self.update.data, name=self.update.name, encoding=None, update=Update())
+        except DragomanError as error:
+            raise Unmergeable(
+                error.cause.replace("Cannot translate", "Cannot add to", 1),
+                "Mend it, or name another output.",
+            ) from None
 
     @contextmanager
     def refusing_deep_markup(self) -> Iterator[None]:

@@ -84,7 +84,7 @@ def test_escapes_comments_and_keys_stay():
     out = translated(scripted(), ANDROID.replace("Don\\'t", "We"), "strings.xml")
     assert '"open">Nous ouvrez le <b>rouge</b> porte &amp; attendons<' in out
     assert '<xliff:g id="name" example="Ann">%1$s</xliff:g>' in out
-    assert ">Bread Box<" in out
+    assert "Bread Box" not in out
 
 
 @pytest.mark.parametrize(

@@ -64,10 +64,6 @@ def open_qt(input: Input, options: ReadingOptions) -> OpenedCorpus:
     catalogue = _catalogue(input, "qt", None, options)
     source, target = map(stated_language, qt.languages_of(catalogue.text))
     backwards = is_reversed(input.name, source, target, options)
-    by_place = [one for context in catalogue.root.children for one in context.children]
-    drafts = {
-        id(form) for one in by_place if qt.is_unfinished(one, catalogue.text) for _, form in one.messages()
-    }
 
     def read() -> Entries:
         messages = catalogue.messages()
@@ -76,7 +72,7 @@ def open_qt(input: Input, options: ReadingOptions) -> OpenedCorpus:
             pair = _pair(
                 entry.source or "", entry.value.text if entry.value else "", key_of(path), input, line
             )
-            fault = UNTRANSLATED if not pair.target else FUZZY if id(entry) in drafts else None
+            fault = UNTRANSLATED if not pair.target else FUZZY if not entry.is_finished else None
             pair = pair.swapped() if backwards else pair
             yield Skipped(fault, pair) if fault else pair
 

@@ -5,8 +5,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from dragoman.documents.folder.ledger import NAME as LEDGER
 from dragoman.documents.formats.registry import FORMATS, SHARED_SUFFIXES, SUFFIXES, opening_of
+from dragoman.documents.output import Output
 from dragoman.errors import DragomanError, cannot_read
+from dragoman.files import resolved
+from dragoman.text.locales import base_language
 
 MAX_FILES = 200_000
 _TOOLS_FOLDERS = ("node_modules", "__pycache__", "__MACOSX")
@@ -20,9 +24,9 @@ _SETTINGS = re.compile(
 
 
 def files_in(folder: Path, without: Path) -> list[Path]:
-    """All but the hidden ones. `without` is the output, which may lie inside, as docs/fr does in docs."""
+    """All but the hidden ones and the outputs, which may lie inside, as docs/fr does. `without` is one."""
     found = []
-    for path in _walk(folder, without.resolve()):
+    for path in _walk(folder, resolved(without)):
         found.append(path)
         if len(found) > MAX_FILES:
             raise DragomanError(f"{folder} holds more than {MAX_FILES:,} files.", "Name a part of it.")
@@ -34,19 +38,26 @@ def _walk(folder: Path, without: Path) -> Iterator[Path]:
     errors: list[OSError] = []
     for parent, folders, names in os.walk(folder, onerror=errors.append):
         inner = (name for name in folders if not name.startswith(".") and name not in _TOOLS_FOLDERS)
-        folders[:] = sorted(name for name in inner if Path(parent, name).resolve() != without)
+        folders[:] = sorted(name for name in inner if not _is_output(Path(parent, name), without))
         yield from (Path(parent, name) for name in folders if Path(parent, name).is_symlink())
         yield from (Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$")))
     yield from (Path(error.filename) for error in errors)
 
 
-def reason_to_skip(path: Path, format: str | None) -> str:
-    """Empty for a document. With a format named, every file is one."""
+def _is_output(folder: Path, without: Path) -> bool:
+    return resolved(folder) == without or os.path.lexists(folder / LEDGER)
+
+
+def reason_to_skip(path: Path, format: str | None, language: str | None = None) -> str:
+    """Empty for a document. With a format named, every file is one. `language` is that of the sources."""
     suffix = path.suffix.lower()
     if path.is_dir():
         return "a link to a folder" if path.is_symlink() else ""
     if path.exists() and not path.is_file():
         return "not a document"
+    record = Output(path, False).record() if language else None
+    if record and base_language(record.target_language or language) != base_language(language):
+        return "a translation"
     if format:
         return ""
     if _SETTINGS.fullmatch(path.name):

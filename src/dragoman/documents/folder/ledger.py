@@ -1,55 +1,53 @@
-"""What earlier runs wrote into an output folder. It tells a machine's file from one that a person edited."""
+"""The file that marks a folder as an output, so that it is never taken for an input.
+
+Version 1 also held digests of each file as a whole. They serve until the file has a record of its own.
+"""
 
 import json
-from dataclasses import asdict, dataclass
 from hashlib import sha256
 from pathlib import Path
 
 from dragoman.documents.reading import read_file
+from dragoman.documents.record import Record, beside
+from dragoman.documents.update import digest
 from dragoman.errors import DragomanError
 from dragoman.files import write_atomically
 
 NAME = ".dragoman-folder.json"
-FORMAT_VERSION = 1
-
-
-@dataclass(frozen=True)
-class Record:
-    """Digests of a file's source, of how it was translated, and of the result."""
-
-    source: str
-    settings: str
-    output: str
-    has_human_work: bool = False
-    """Whether it is a catalogue that was only added to."""
-
-
-def digest(data: bytes) -> str:
-    return sha256(data).hexdigest()[:32]
+FORMAT_VERSION = 2
 
 
 class Ledger:
     def __init__(self, folder: Path) -> None:
-        self._path = folder / NAME
-        self.records = self._read() if self._path.exists() else {}
-        """By each file's path within the folder."""
-        self._saved = dict(self.records)
+        self._folder, self._path = folder, folder / NAME
+        self._stored = self._read() if self._path.exists() else {}
+        self._files = dict(self._stored.get("files", {}))
+
+    def record(self, name: str, source: bytes, output: bytes) -> Record | None:
+        """What version 1 says of the file with this path within the folder."""
+        if (entry := self._files.get(name)) is None:
+            return None
+
+        def as_now(data: bytes, recorded: str) -> str:
+            return digest(data) if sha256(data).hexdigest()[:32] == recorded else "another"
+
+        digests = as_now(source, entry["source"]), as_now(output, entry["output"])
+        return Record(*digests, is_untouched=not entry.get("has_human_work"))
 
     def save(self) -> None:
-        if self.records != self._saved:
-            files = {name: asdict(record) for name, record in sorted(self.records.items())}
-            write_atomically(
-                self._path, json.dumps({"format_version": FORMAT_VERSION, "files": files}, indent=1)
-            )
-            self._saved = dict(self.records)
+        files = {name: one for name, one in self._files.items() if not beside(self._folder / name).exists()}
+        stored = {"format_version": FORMAT_VERSION, "files": files}
+        if stored != self._stored:
+            write_atomically(self._path, json.dumps(stored, indent=1) + "\n")
+            self._stored = stored
 
-    def _read(self) -> dict[str, Record]:
+    def _read(self) -> dict:
         try:
             stored = json.loads(read_file(self._path))
             if stored["format_version"] > FORMAT_VERSION:
                 raise DragomanError(f"{self._path} was written by a later Dragoman.", "Upgrade Dragoman.")
-            return {name: Record(**fields) for name, fields in stored["files"].items()}
+            if not all(one["source"] and one["output"] for one in stored["files"].values()):
+                raise ValueError
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-            raise DragomanError(
-                f"{self._path} is damaged.", "Delete it. The files that are there will then count as edited."
-            ) from None
+            raise DragomanError(f"{self._path} is damaged.", "Restore or delete it.") from None
+        return stored

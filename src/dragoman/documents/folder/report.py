@@ -20,7 +20,14 @@ class FolderReport:
     failed: dict[Path, str] = field(default_factory=dict)
     flagged: dict[Path, list[str]] = field(default_factory=dict)
     """With the warnings."""
+    stale: dict[Path, list[str]] = field(default_factory=dict)
+    """With a line for each stale translation. In a check, also for each that is missing or out of date."""
+    copied: list[Path] = field(default_factory=list)
     least_certain: list[Unsure] = field(default_factory=list)
+
+    def add_stale(self, path: Path, lines: list[str]) -> None:
+        if lines:
+            self.stale[path] = lines
 
     def summary(self) -> str:
         count = len(self.translated)
@@ -31,7 +38,8 @@ class FolderReport:
             lines.append(
                 _line(f"Skipped, as {reason}", [at for at, why in self.skipped.items() if why == reason])
             )
-        for label, paths in (("Flagged with warnings", self.flagged), ("Failed", self.failed)):
+        others = {"Copied": self.copied, "Stale": self.stale, "Flagged with warnings": self.flagged}
+        for label, paths in (*others.items(), ("Failed", self.failed)):
             lines += [_line(label, list(paths))] if paths else []
         return "\n".join(lines)
 

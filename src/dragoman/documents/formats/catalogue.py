@@ -1,17 +1,16 @@
-"""A program's catalogue of messages: the values are translated, and an existing output is only added to."""
+"""A program's catalogue of messages: its values are translated, and an output is brought up to date."""
 
-import re
-from dataclasses import replace
-
-from dragoman.catalogues.entries import Entry, Path, key_of
-from dragoman.catalogues.plurals import count_for, sample_numbers
+from dragoman.catalogues.entries import Path, key_of
+from dragoman.catalogues.known import known_texts
+from dragoman.catalogues.plurals import sample_numbers
 from dragoman.catalogues.syntaxes import Catalogue
 from dragoman.documents.document import Document, Original
-from dragoman.documents.formats.messages import Message
+from dragoman.documents.formats.following import Plan, held_digest, source_text
 from dragoman.documents.formats.textfile import TextFile
+from dragoman.documents.formats.values import Value
+from dragoman.documents.update import Update, digest
 from dragoman.errors import DragomanError
 from dragoman.text import languages
-from dragoman.text.placeholders import IN_MESSAGE, is_positional
 from dragoman.text.rewriting import Edit, Rewrite
 from dragoman.text.xml import declared_encoding
 
@@ -43,35 +42,63 @@ def read_qt(original: Original) -> Document:
 
 
 def _read(original: Original, syntax: str) -> Document:
-    language, existing = original.target_language, original.existing
+    language, update = original.target_language, original.update
     file, source = _opened(original, syntax, original.source_language)
-    source = output = source.for_language(language) if language else source
-    wanted, kept = {path: one for path, one in source.messages().items() if _text(one)}, set[Path]()
-    if existing and existing.data.strip():
-        file, before = _existing(original, syntax)
-        output = _completed(before, source, original)
-        kept = {path for path, entry in before.messages().items() if entry.value and entry.value.text}
-    places = output.messages()
-    if syntax == "qt":  # It is its own source, and may be partly translated.
-        kept = {path for path, entry in places.items() if entry.value and entry.value.text}
-    is_open = bool(existing and existing.is_open_to_review)
-    messages = {
-        path: _message(path, entry, source)
-        for path, entry in wanted.items()
-        if path in places and (is_open or path not in kept)
+    source, before = source.for_language(language) if language else source, None
+    if update.data:
+        with original.reading_output() as output:
+            own_file, before = _opened(output, syntax, language)
+        file = file if update.is_untouched else own_file
+    plan = Plan(source, before, original)
+    given = dict(known_texts(source.root, original.source_language, language)) if syntax != "qt" else {}
+    # A Qt catalogue may come partly translated.
+    given |= {
+        path: one.value.text
+        for path, one in plan.wanted.items()
+        if one.source and one.value and one.value.text
     }
-    _remark(original, source, [path for path in wanted if path not in places], bool(messages))
+    values = {
+        path: Value(source_text(plan.wanted[path]), key_of(path), plan.wanted[path], source)
+        for path, claim in plan.claims.items()
+        if update.wants(claim) and path not in given
+    }
+    _remark(original, source, bool(values) or (syntax != "qt" and bool(given)))
 
     def write() -> bytes:
-        edits = []
-        for path, message in messages.items():
-            value = places[path].value
-            is_wanted = path not in kept or message.segment.is_reviewed
-            if value and is_wanted and (text := message.write(original)) != value.text:
-                edits.append(Edit(*value.span, value.spell(text)))
-        return _encoded(Rewrite(output.text, edits).text, file, syntax)
+        texts = given | {path: value.write(original) for path, value in values.items()}
+        final = Plan(source, before, original, lambda path: texts.get(path, "")) if plan.unsure else plan
+        for where, notice in final.notices:
+            original.warn(where, notice)
+        for path in sorted({path[:-1] for path in final.unsure if path[-1].isdecimal()}):
+            original.warn(
+                key_of(path), f"The list in {update.name} had another length. Check the order of its items."
+            )
+        edits = (
+            _edit(path, final, texts.get(path), values.get(path), source, update) for path in final.claims
+        )
+        return _encoded(Rewrite(final.output.text, filter(None, edits)).text, file, syntax)
 
-    return Document(original, [message.segment for message in messages.values()], write)
+    return Document(original, [segment for value in values.values() for segment in value.segments], write)
+
+
+def _edit(
+    path: Path, plan: Plan, new: str | None, value: Value | None, source: Catalogue, update: Update
+) -> Edit | None:
+    """What puts a message's new text, or the one that is kept, into its place."""
+    claim, place, own = plan.claims[path], plan.places.get(path), plan.wanted[path]
+    if not (place and place.value):  # It is inherited.
+        return None
+    if new is not None and update.wants(claim):
+        is_copy = value is None and own.source is not None
+        if update.takes(claim, held_digest(own) if is_copy else digest(new), value.segments if value else ()):
+            if is_copy and own.value:
+                return Edit(*place.value.span, source.text[slice(*own.value.span)])
+            return Edit(*place.value.span, place.value.spell(new)) if new != place.value.text else None
+    text = plan.held[path].text
+    if text == place.value.text and not (claim.is_stale and place.is_finished):
+        return None
+    claim.row = claim.row._replace(text=digest(text))
+    return Edit(*place.value.span, place.value.spell(text))
 
 
 def _opened(original: Original, syntax: str, language: str | None) -> tuple[TextFile, Catalogue]:
@@ -82,60 +109,9 @@ def _opened(original: Original, syntax: str, language: str | None) -> tuple[Text
         raise original.refuse(f"{error.cause}.") from None
 
 
-def _existing(original: Original, syntax: str) -> tuple[TextFile, Catalogue]:
-    assert original.existing
-    output = replace(original, data=original.existing.data, name=original.existing.name, encoding=None)
-    try:
-        return _opened(output, syntax, original.target_language)
-    except DragomanError as error:
-        cause = error.cause.replace("Cannot translate", "Cannot add to", 1)
-        raise DragomanError(cause, "Mend it, or name another output.") from None
-
-
-def _completed(before: Catalogue, source: Catalogue, original: Original) -> Catalogue:
-    assert original.existing
-    name = original.existing.name
-    try:
-        output = before.completed_from(source)
-    except DragomanError:
-        raise DragomanError(
-            f"Cannot add to {name}: its layout is too unlike that of {original.name}.", "Name another output."
-        ) from None
-    return output.for_language(source.language) if output.syntax == "qt" and source.language else output
-
-
-def _text(entry: Entry) -> str:
-    return entry.source if entry.source is not None else entry.value.text if entry.value else ""
-
-
-def _message(path: Path, entry: Entry, source: Catalogue) -> Message:
-    text, key = _text(entry), key_of(path)
-    count = count_for(entry, source.language)
-    message = Message(text, key[:80], _formats(text, source.syntax), key, count)
-    message.segment.key = key
-    if count is not None and len(sample_numbers(source.language)) > 2 and count != 1:
-        message.segment.message = ""  # A memory's plural is not the right one for each of several.
-    return message
-
-
-def _formats(text: str, syntax: str) -> list[str]:
-    """As gettext would flag it. A string with no placeholder is shown as it is, so it has no escapes."""
-    formats = ["catalogue-format"]
-    found = re.findall(IN_MESSAGE, text.replace("%%", ""))
-    if syntax == "properties" and any(re.match(r"\{\d", one) for one in found):
-        formats.append("java-format")
-    elif syntax in ("android", "strings", "properties") and any(one[0] == "%" for one in found):
-        formats.append("c-format")
-    elif syntax != "qt" and any(one[0] == "%" and is_positional(one) for one in found):
-        formats.append("sprintf-format")
-    return formats
-
-
-def _remark(original: Original, source: Catalogue, misfits: list[Path], has_work: bool) -> None:
-    name, target = original.existing.name if original.existing else "", original.target_language
-    for path in misfits:
-        original.warn(key_of(path), f"{name} has something else under this key, so it was not added.")
-    if not has_work and not name:
+def _remark(original: Original, source: Catalogue, has_work: bool) -> None:
+    target = original.target_language
+    if not has_work and not original.update.data:
         original.warn("", "No message is open to translation, so nothing was translated.")
     if source.syntax == "qt" and target:
         from dragoman.catalogues.qt import languages_of

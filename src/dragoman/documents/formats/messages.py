@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import count as count_from
 
 import regex
 
@@ -24,6 +25,13 @@ _NUMBERED_PRINTF = frozenset(
 )
 
 
+_ARGUMENT = regex.compile(r"\{-? ?([A-Za-z_][\w.]*+) ?[,}]")
+_ORDINAL = regex.compile(r"(\{\{ ?count ?\}\})(?:st|nd|rd|th)\b")
+_ORDINAL_ENDING = r"(?:[.:-]?\p{L}{1,4}\b|°|\.(?= ))?"  # In any language that puts spaces between words.
+# Laravel's placeholders look like words, so the model is shown a number for one that holds a number.
+_AMOUNT = regex.compile(
+    r":(?:count|n|num|number|total|min|max|size|digits|seconds|minutes|hours|days|weeks|months|years)"
+)
 _UNTRANSLATABLE = regex.compile(r"</?xliff:g\b[^>]*>")  # Android's wrapping around a placeholder.
 
 
@@ -63,19 +71,49 @@ class _Placeholder:
     """Its place among the arguments, if nothing but its order says which one it shows."""
 
 
+@dataclass(frozen=True)
+class _Ordinal:
+    """The model reads {{count}}th as a number such as 14th, which it needs to see whole."""
+
+    count: str
+    rank: str
+    ending: str
+
+
 def placeholders(text: str) -> list[str]:
     return sorted(regex.findall(IN_MESSAGE, text.replace("%%", "")))
 
 
+def named_placeholders(text: str) -> set[str]:
+    """The names of the arguments that it shows. The branches of an ICU choice only look like such."""
+    return set() if find_choices(text) else set(_ARGUMENT.findall(text))
+
+
 class Message:
     def __init__(
-        self, text: str, where: str, flags: Iterable[str], context: str, count: int | None = None
+        self,
+        text: str,
+        where: str,
+        flags: Iterable[str],
+        context: str,
+        count: int | None = None,
+        ending: str | None = None,
     ) -> None:
-        """`flags` are gettext's. The model sees `count` in place of a placeholder that plainly shows it."""
+        """`flags` are gettext's. The model sees `count` in place of a placeholder that plainly shows it.
+
+        `ending` follows the count of an ordinal in the translation.
+        """
         self.text = text
         counters = [chunk for chunk in placeholders(text) if is_count(chunk)]
         is_plain = count is not None and len(counters) == 1 and not regex.search(rf"(?<!\S){count}\b", text)
         self._stand_ins = {counters[0]: str(count)} if is_plain else {}
+        self._ordinal: _Ordinal | None = None
+        amounts = dict.fromkeys(one for one in regex.findall(IN_CATALOGUE, text) if _AMOUNT.fullmatch(one))
+        unused = (str(number) for number in range(37, 100) if str(number) not in text)
+        self._stand_ins |= {one: "1" if count == 1 else next(unused) for one in amounts}
+        if ending is not None and (ordinal := _ORDINAL.search(text)):
+            rank = next(str(number) for number in count_from(14, 10) if str(number) not in text)
+            self._ordinal, text = _Ordinal(ordinal[1], rank, ending), _ORDINAL.sub(f"{rank}th", text)
         formats = {flag for flag in flags if flag.endswith("-format") and not flag.startswith("no-")}
         named = {next(one for one in _DIALECTS if regex.match(one.flags, flag)) for flag in formats}
         self._dialects = [one for one in reversed(_DIALECTS) if one in named] or [_OTHER]
@@ -83,7 +121,7 @@ class Message:
         self._doubled = "".join(dialect.doubled for dialect in self._dialects)
         self._can_number = not formats.isdisjoint(_NUMBERED_PRINTF)
         self._ordered: list[_Placeholder] = []
-        self.segment = Segment(list(self._nodes(text)), where, context=context, message=text)
+        self.segment = Segment(list(self._nodes(text)), where, context=context, message=self.text)
 
     def _nodes(self, text: str) -> Iterator[Node]:
         """Tags, access keys and the like are left in the text: the translator reads them in any string."""
@@ -119,9 +157,15 @@ class Message:
         chunks = [self._escape(one) if isinstance(one, str) else one.markup for one in self.segment.nodes]
         shown = [chunk for chunk in chunks if isinstance(chunk, _Placeholder) and chunk.position is not None]
         respelt = dict(zip(shown, self._in_working_order(shown, original), strict=True))
-        return "".join(
-            chunk if isinstance(chunk, str) else respelt.get(chunk, chunk.text) for chunk in chunks
-        )
+        text = "".join(one if isinstance(one, str) else respelt.get(one, one.text) for one in chunks)
+        return self._with_ordinal(text, self._ordinal, original) if self._ordinal else text
+
+    def _with_ordinal(self, text: str, ordinal: _Ordinal, original: Original) -> str:
+        if ordinal.rank not in text:
+            original.warn(self.segment.where, f"The model lost {ordinal.count}, so the text was left.")
+            return self.text
+        shown = ordinal.rank + (_ORDINAL_ENDING if ordinal.ending else "")
+        return regex.sub(shown, ordinal.count + ordinal.ending, text)
 
     def _in_working_order(self, shown: list[_Placeholder], original: Original) -> list[str]:
         """Arguments are taken in order, so placeholders that have moved must say which they mean."""

@@ -6,6 +6,7 @@ from itertools import groupby
 import regex
 
 from dragoman.documents.document import Document, Original, Segment
+from dragoman.documents.formats.pieces import Layout, Place, document_of
 from dragoman.documents.formats.textfile import TextFile, split_lines
 from dragoman.text.marks import Break, Node, Point, serialize, with_breaks
 from dragoman.text.wrapping import full_lines
@@ -15,32 +16,39 @@ _QUOTATION = regex.compile(r"\s*+(?:>\s*+)*+")
 
 
 def read_lines(original: Original) -> Document:
-    file = TextFile(original)
-    segments = []
-    numbered = enumerate(split_lines(file.text), start=1)
-    for is_blank, lines in groupby(numbered, key=lambda item: item[1].isspace()):
-        if is_blank:  # One segment for them all, since each costs hundreds of bytes.
-            segments.append(Segment([Point("".join(line for _, line in lines))], ""))
-        else:
-            segments += [Segment(with_breaks(line, True), f"line {number}") for number, line in lines]
-    return _document(original, segments, file)
+    return document_of(original, _lines)
 
 
 def read_paragraphs(original: Original) -> Document:
     """A paragraph is one segment, so its translation is spread over the lines that it had."""
-    file = TextFile(original)
-    segments = []
+    return document_of(original, _paragraphs)
+
+
+def _lines(original: Original) -> Layout:
+    file, places, start = TextFile(original), [], 0
+    for number, line in enumerate(split_lines(file.text), start=1):
+        if not line.isspace():
+            places.append(
+                Place(start, start + len(line), [Segment(with_breaks(line, True), f"line {number}")])
+            )
+        start += len(line)
+    return _layout(file, places, wraps=False)
+
+
+def _paragraphs(original: Original) -> Layout:
+    file, places, start = TextFile(original), [], 0
     numbered = enumerate(split_lines(file.text), start=1)
-    for _, group in groupby(numbered, key=lambda item: any(map(str.isalnum, item[1]))):
+    for has_words, group in groupby(numbered, key=lambda item: any(map(str.isalnum, item[1]))):
         numbers, lines = zip(*group, strict=True)
-        segments.append(Segment(list(_paragraph(lines)), f"line {numbers[0]}"))
-    return _document(original, segments, file)
+        end = start + sum(map(len, lines))
+        if has_words:
+            places.append(Place(start, end, [Segment(list(_paragraph(lines)), f"line {numbers[0]}")]))
+        start = end
+    return _layout(file, places, wraps=True)
 
 
-def _document(original: Original, segments: list[Segment], file: TextFile) -> Document:
-    return Document(
-        original, segments, lambda: file.encode("".join(serialize(one.nodes) for one in segments))
-    )
+def _layout(file: TextFile, places: list[Place], wraps: bool) -> Layout:
+    return Layout(file, places, lambda: [serialize(place.segments[0].nodes) for place in places], wraps=wraps)
 
 
 def _paragraph(lines: tuple[str, ...]) -> Iterator[Node]:

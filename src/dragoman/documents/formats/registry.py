@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import PurePath
 from pkgutil import resolve_name
+from typing import Literal
 
 from dragoman.documents.document import Document, Original
 from dragoman.documents.formats.structure import is_data, looks_like_data
@@ -19,6 +20,8 @@ class Format:
     suffixes: tuple[str, ...] = ()
     opening: str | None = None
     """A pattern for how such a file begins, in case its suffix does not tell."""
+    units: Literal["messages", "lines", "file"] = "file"
+    """What an output that is there already is merged by. A file is redone or kept as a whole."""
 
 
 _HTML_OPENING = r"(?i)(<\?xml[^>]*>\s*)?(<!--[^>]*>\s*)*<(!doctype html|html[\s>])"
@@ -26,19 +29,23 @@ _MARKDOWN_OPENING = r"---\s*\n\w+:[\s\S]*\n---\s*\n\s*(?!\w+:)\S|(?m:(#+ \S[\s\S
 _XLIFF_OPENING = r"(?=<)[\s\S]*<(\w+:)?xliff[\s>]"
 
 FORMATS = {
-    "lines": Format("plain:read_lines", (".txt", ".text")),
-    "text": Format("plain:read_paragraphs"),
-    "html": Format("html.page:read_html", (".html", ".htm", ".xhtml"), _HTML_OPENING),
+    "lines": Format("plain:read_lines", (".txt", ".text"), units="lines"),
+    "text": Format("plain:read_paragraphs", units="lines"),
+    "html": Format("html.page:read_html", (".html", ".htm", ".xhtml"), _HTML_OPENING, units="lines"),
     "markdown": Format(
         "markdown.blocks:read_markdown",
         (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd"),
         _MARKDOWN_OPENING,
+        units="lines",
     ),
-    "srt": Format("subtitles.cues:read_srt", (".srt",), r"\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->"),
-    "vtt": Format("subtitles.cues:read_vtt", (".vtt",), r"WEBVTT\b"),
-    "po": Format("po.catalogue:read_po", (".po", ".pot"), r'(#.*\n\s*)*msg(id|ctxt) +"'),
+    "srt": Format("subtitles.cues:read_srt", (".srt",), r"\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->", units="lines"),
+    "vtt": Format("subtitles.cues:read_vtt", (".vtt",), r"WEBVTT\b", units="lines"),
+    "po": Format("po.catalogue:read_po", (".po", ".pot"), r'(#.*\n\s*)*msg(id|ctxt) +"', units="messages"),
     "xliff": Format(
-        "xliff.units:read_xliff", (".xlf", ".xliff", ".sdlxliff", ".mxliff", ".mqxliff"), _XLIFF_OPENING
+        "xliff.units:read_xliff",
+        (".xlf", ".xliff", ".sdlxliff", ".mxliff", ".mqxliff"),
+        _XLIFF_OPENING,
+        units="messages",
     ),
     "docx": Format("office.docx.document:read_docx", (".docx", ".docm", ".dotx", ".dotm")),
     "pptx": Format("office.pptx:read_pptx", (".pptx", ".pptm", ".ppsx", ".potx")),
@@ -47,14 +54,13 @@ FORMATS = {
     "odp": Format("office.odf.document:read_odp", (".odp", ".otp")),
     "ods": Format("office.odf.document:read_ods", (".ods", ".ots")),
     "epub": Format("epub:read_epub", (".epub",)),
-    "json": Format("catalogue:read_json", (".json", ".arb")),
-    "yaml": Format("catalogue:read_yaml", (".yaml", ".yml")),
-    "android": Format("catalogue:read_android", (), r"(?=<)[\s\S]*<resources[\s>]"),
-    "properties": Format("catalogue:read_properties", (".properties",)),
-    "strings": Format("catalogue:read_strings", (".strings",)),
-    "qt": Format("catalogue:read_qt", (), r"(?=<)[\s\S]*<TS[\s>]"),
+    "json": Format("catalogue:read_json", (".json", ".arb"), units="messages"),
+    "yaml": Format("catalogue:read_yaml", (".yaml", ".yml"), units="messages"),
+    "android": Format("catalogue:read_android", (), r"(?=<)[\s\S]*<resources[\s>]", units="messages"),
+    "properties": Format("catalogue:read_properties", (".properties",), units="messages"),
+    "strings": Format("catalogue:read_strings", (".strings",), units="messages"),
+    "qt": Format("catalogue:read_qt", (), r"(?=<)[\s\S]*<TS[\s>]", units="messages"),
 }
-CATALOGUES = ("json", "yaml", "android", "properties", "strings", "qt")
 # Other files have these suffixes too, so only its content makes a file one of these formats.
 SHARED_SUFFIXES = {".xml": "android", ".ts": "qt"}
 SUFFIXES = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes}

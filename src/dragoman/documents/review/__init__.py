@@ -1,1 +1,1 @@
-"""Any document's way to a reviewer's CAT tool and back, as XLIFF (docs/cat-tools.md)."""
+"""Any document's way to a reviewer's CAT tool and back, as XLIFF (docs/documents.md)."""

@@ -9,14 +9,16 @@ from pathlib import Path
 from dragoman.documents.document import Document, Original
 from dragoman.documents.formats.registry import FORMATS, MAX_BYTES, detect_format, read_document
 from dragoman.documents.formats.xliff.codes import Element
-from dragoman.documents.output_name import check_output_name
+from dragoman.documents.formats.xliff.review import is_marked_stale
+from dragoman.documents.job import Job, Mode
 from dragoman.documents.provenance import shown
-from dragoman.documents.reading import read_file, with_existing
+from dragoman.documents.reading import read_file
 from dragoman.documents.review.codes import BrokenCode, Coded, checksum, signature
-from dragoman.errors import Advice, DragomanError
-from dragoman.files import StrPath, check_output_file, write_atomically
+from dragoman.errors import DragomanError
+from dragoman.files import StrPath, check_output_file, is_stream, write_atomically
 from dragoman.text.languages import is_well_formed, normalize
 from dragoman.text.marks import has_letters
+from dragoman.text.matching import predecessors
 from dragoman.text.xml import local_name, parse_xml
 
 log = logging.getLogger(__name__)
@@ -32,17 +34,19 @@ def apply_review(
     *,
     format: str | None = None,
     encoding: str | None = None,
+    force: bool = False,
 ) -> list[str]:
     """Write `input` with the translations of the XLIFF file `reviewed`, and return the warnings."""
     check_output_file(Path(output), [input, reviewed])
-    content, warnings = with_review(
-        Original(read_file(input), str(input), format, encoding), reviewed, output
-    )
-    write_atomically(Path(output), content)
-    return warnings
+    return with_review(
+        Original(read_file(input), str(input), format, encoding), reviewed, Path(output), force
+    )[1]
 
 
-def with_review(original: Original, reviewed: StrPath, output: StrPath | None) -> tuple[bytes, list[str]]:
+def with_review(
+    original: Original, reviewed: StrPath, output: Path | None, force: bool = False
+) -> tuple[bytes, list[str]]:
+    """The content and the warnings. It is also saved, if there is an `output`."""
     file = _file_element(reviewed)
     made_as = file.get("datatype", "").removeprefix("x-")
     format = original.format or (
@@ -54,13 +58,17 @@ def with_review(original: Original, reviewed: StrPath, output: StrPath | None) -
         )
     source, target = (_language(file, side) for side in ("source", "target"))
     original = replace(original, format=format, source_language=source, target_language=target)
-    if output is not None:
-        check_output_name(Path(output), format, original.name)
-        original = with_existing(original, Path(output), format, is_open_to_review=True)
-    document = read_document(original)
+    job = Job(original, output, format, Mode(force=force)) if output and not is_stream(output) else None
+    document = job.open(is_review=True) if job else read_document(original)
+    assert document
     with original.refusing_deep_markup():
         _fill(document, list(file.iter("{*}trans-unit")), str(reviewed))
-        return document.write(), original.warnings
+        content = document.write()
+    if job:
+        job.save(content, document)
+    elif output:
+        write_atomically(output, content)
+    return content, [*document.original.warnings, *(job.notices() if job else ())]
 
 
 def _file_element(path: StrPath) -> Element:
@@ -81,24 +89,41 @@ def _language(file: Element, side: str) -> str | None:
     return normalize(code) if code != "und" and is_well_formed(code) else None
 
 
+def _units_of(coded: Sequence[Coded], units: Sequence[Element]) -> dict[Coded, Element]:
+    """A message is found by its key and source. Other text is found by its source, and may have moved."""
+
+    def spelt(source: Element) -> str:
+        return " ".join(signature(source).split())
+
+    units = [unit for unit in units if unit.find("{*}source") is not None]
+    ours = [spelt(one.element("source", one.source)) for one in coded]
+    theirs = [spelt(one.find("{*}source")) for one in units]
+    named = defaultdict[tuple[str, str], deque[int]](deque)
+    for i, unit in enumerate(units):
+        named[unit.get("resname", ""), theirs[i]].append(i)
+    for j, segment in enumerate(one.segment for one in coded):
+        names = (segment.key, segment.where) if segment.key else ()
+        if equal := next(filter(None, (named[shown(name), ours[j]] for name in names)), None):
+            i = equal.popleft()
+            ours[j] = theirs[i] = f"\3{i}"
+    return {coded[j]: units[i] for j, i in predecessors(theirs, ours, lambda i, j: 0).items()}
+
+
 def _fill(document: Document, units: Sequence[Element], name: str) -> None:
-    """A unit is found by its source, so that text which has only moved is no obstacle."""
-    original, faults, waiting = document.original, [], defaultdict[str, deque[Element]](deque)
-    for unit in units:
-        if (source := unit.find("{*}source")) is not None:
-            waiting[" ".join(signature(source).split())].append(unit)
+    original, faults = document.original, []
     coded = [Coded(segment) for segment in document.segments if has_letters(segment.nodes)]
+    found = _units_of(coded, units)
     for one in coded:
-        source = one.element("source", one.source)
-        if not (equal := waiting[" ".join(signature(source).split())]):
+        if (unit := found.get(one)) is None:
+            source = one.element("source", one.source)
             faults.append(f"{original.name}, {one.segment.where}, is new or has changed: {_start(source)}")
             continue
-        unit = equal.popleft()
         try:
             _fill_one(one, unit, original)
         except BrokenCode as error:
             faults.append(f"Segment {unit.get('id')} ({one.segment.where}): {error.cause}.")
-    left = [unit for equal in waiting.values() for unit in equal]
+    used = set(found.values())
+    left = [unit for unit in units if unit not in used and unit.find("{*}source") is not None]
     gone = [f"Segment {unit.get('id')} is no longer in it: {_start(unit.find('{*}source'))}" for unit in left]
     if faults:
         raise _refusal(name, original.name, [*faults, *gone])
@@ -116,6 +141,10 @@ def _fill_one(coded: Coded, unit: Element, original: Original) -> None:
         )
         return
     coded.fill(target)
+    if is_marked_stale(unit):
+        original.warn(
+            segment.where, f"Stale. Segment {unit.get('id')} was not confirmed after its source changed."
+        )
     is_confirmed = target.get("state") in _CONFIRMED or unit.get("approved") == "yes"
     segment.is_reviewed = is_confirmed or unit.get("extradata") != checksum(target)
 
@@ -130,7 +159,5 @@ def _refusal(name: str, original: str, faults: list[str]) -> DragomanError:
     listed = "".join(f"\n  {fault}" for fault in (*faults[:_MOST_NAMED], *more))
     return DragomanError(
         f"Cannot put {name} into {original}:{listed}\n",
-        Advice(
-            "Mend the codes. For a changed document, make a new review file, with the old one as {memory}."
-        ),
+        "Mend the codes. For a changed document, write the review file again, which keeps the work in it.",
     )

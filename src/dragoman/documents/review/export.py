@@ -1,49 +1,64 @@
 """Writing a document's segments and the machine's drafts as XLIFF 1.2, which every CAT tool reads."""
 
+from dataclasses import replace
 from pathlib import PurePath
 
 from lxml import etree
 
-from dragoman.documents.document import Document
+from dragoman.documents.document import Document, Original
+from dragoman.documents.formats.registry import format_of, read_document
 from dragoman.documents.formats.xliff.codes import Element
+from dragoman.documents.formats.xliff.merging import Merging
 from dragoman.documents.formats.xliff.review import mark
+from dragoman.documents.formats.xliff.units import existing_root
 from dragoman.documents.provenance import shown
 from dragoman.documents.review.codes import NAMESPACE, Coded, checksum
+from dragoman.documents.update import Update
 from dragoman.text.marks import has_letters
 
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
-def for_review(document: Document, format: str) -> Document:
-    """The same segments, in a document that writes itself as XLIFF."""
-    original = document.original
-    units = [Coded(segment) for segment in document.segments if has_letters(segment.nodes)]
-    for unit in units:
-        unit.segment.message = ""  # A stored string would come back as text, without its codes.
+def for_review(original: Original) -> Document:
+    """The original's segments, in a document that writes itself as XLIFF. A reviewer's work there is kept."""
+    document = read_document(replace(original, update=Update()))
+    root = etree.Element(f"{{{NAMESPACE}}}xliff", version="1.2", nsmap={None: NAMESPACE})
+    about = {"original": shown(PurePath(original.name).name), "datatype": f"x-{format_of(original)}"}
+    about["source-language"] = original.source_language or "und"
+    about["target-language"] = original.target_language or "und"
+    body = _child(_child(root, "file", about), "body")
+    root.text = root[0].text = body.text = "\n"
+    coded = [Coded(segment) for segment in document.segments if has_letters(segment.nodes)]
+    units = {_new_unit(body, number, one): one for number, one in enumerate(coded, 1)}
+    merging = Merging(root, existing_root(original), original, has_ids=False)
+    units = {element: one for element, one in units.items() if element not in merging.kept}
+    merging.claim_others(root, units)
+    document.original.warnings.extend(original.warnings)
 
     def write() -> bytes:
-        root = etree.Element(f"{{{NAMESPACE}}}xliff", version="1.2", nsmap={None: NAMESPACE})
-        about = {"original": shown(PurePath(original.name).name), "datatype": f"x-{format}"}
-        about["source-language"] = original.source_language or "und"
-        about["target-language"] = original.target_language or "und"
-        body = _child(_child(root, "file", about), "body")
-        root.text = root[0].text = body.text = "\n"
-        for number, unit in enumerate(units, 1):
-            _add_unit(body, number, unit)
+        for element, one in units.items():
+            _add_draft(element, one)
+        merging.finish()
         return etree.tostring(root, encoding="UTF-8", xml_declaration=True) + b"\n"
 
-    return Document(original, document.segments, write)
+    return Document(document.original, [one.segment for one in units.values()], write)
 
 
-def _add_unit(body: Element, number: int, unit: Coded) -> None:
+def _new_unit(body: Element, number: int, unit: Coded) -> Element:
     segment = unit.segment
-    target = unit.element("target", unit.translation())
-    about = {"id": str(number), "resname": shown(segment.where), "extradata": checksum(target)}
-    element = _child(body, "trans-unit", about | {_SPACE: "preserve"})
-    element.extend([unit.element("source", unit.source), target])
-    for problem in segment.result.warnings if segment.result else ():
+    segment.message = ""  # A stored string would come back as text, without its codes.
+    about = {"id": str(number), "resname": shown(segment.key or segment.where), _SPACE: "preserve"}
+    element = _child(body, "trans-unit", about)
+    element.append(unit.element("source", unit.source))
+    return element
+
+
+def _add_draft(element: Element, unit: Coded) -> None:
+    element.append(target := unit.element("target", unit.translation()))
+    element.set("extradata", checksum(target))
+    for problem in unit.segment.result.warnings if unit.segment.result else ():
         _child(element, "note", {"from": "dragoman-checks"}).text = shown(problem.message)
-    mark(element, [(target, segment)])
+    mark(element, [(target, unit.segment)])
 
 
 def _child(parent: Element, name: str, attributes: dict[str, str] | None = None) -> Element:

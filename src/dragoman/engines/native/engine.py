@@ -8,13 +8,14 @@ from typing import TypeVar
 
 import numpy as np
 
-from dragoman.cache import Arrays, aligned, digest, stamp
+from dragoman.cache import stamp
 from dragoman.engines.engine import Forced, Inspection, batches_by_length, check_ids, in_first_order
 from dragoman.engines.native.cache import slot_shape
-from dragoman.engines.native.compiler.machine_code import STORE, source_digest
+from dragoman.engines.native.compiler.machine_code import source_digest
 from dragoman.engines.native.compiler.processors import Processor, chosen_processor
 from dragoman.engines.native.decoder import NativeDecoder
 from dragoman.engines.native.packing import PackedWeights, pack
+from dragoman.engines.native.store import Arrays, aligned, digest, stored
 from dragoman.engines.native.workers import Workers
 from dragoman.engines.request import Hypothesis, Ids, Request, Search
 from dragoman.engines.search import Beam
@@ -89,6 +90,6 @@ def packed_weights(model: Model, processor: Processor) -> PackedWeights:
 
     stamps = stamp(model.files)
     name = f"models/{digest(model.files[0].resolve(), processor.name)}"
-    arrays = STORE.get(name, digest(stamps, config, source_digest()), make)
+    arrays = stored(name, digest(stamps, config, source_digest()), make)
     release_memory()
     return PackedWeights(config, processor, arrays)

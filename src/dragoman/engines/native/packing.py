@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from dragoman.cache import Arrays
 from dragoman.engines.native.compiler.language import LANES
 from dragoman.engines.native.compiler.processors import Processor
 from dragoman.engines.native.kernels.attention import Heads
@@ -17,6 +16,7 @@ from dragoman.engines.native.kernels.functions import LOWEST
 from dragoman.engines.native.kernels.inputs import Norm, Rounded
 from dragoman.engines.native.kernels.products import Linear
 from dragoman.engines.native.rounding import BLOCK, balancing_factors, padded, rounded_for_lookup
+from dragoman.engines.native.store import Arrays
 from dragoman.models.model import CheckedWeights, Model
 from dragoman.networks.config import TransformerConfig
 from dragoman.networks.position_tables import relative_buckets

@@ -14,12 +14,12 @@ from random import Random
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from dragoman.cache import Arrays
 from dragoman.engines.engine import Engine
 from dragoman.engines.native.kernels.inputs import Rounded
 from dragoman.engines.native.kernels.products import Linear
 from dragoman.engines.native.packing import PackedWeights, in_blocks, named, output_scale
 from dragoman.engines.native.rounding import parts_of, rounded_for_lookup
+from dragoman.engines.native.store import Arrays
 from dragoman.engines.request import Phrase, Request, Search
 from dragoman.models.model import Model, filled_in
 

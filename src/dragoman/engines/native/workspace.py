@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dragoman.cache import aligned_zeros
 from dragoman.engines.native.compiler.language import LANES
 from dragoman.engines.native.kernels.attention import Lists, Shown
 from dragoman.engines.native.kernels.inputs import Rounded
@@ -12,6 +11,7 @@ from dragoman.engines.native.kernels.vocabulary import Best
 from dragoman.engines.native.packing import PackedWeights, heads_of, in_blocks
 from dragoman.engines.native.rounding import BLOCK, padded
 from dragoman.engines.native.rows import Rows
+from dragoman.engines.native.store import aligned_zeros
 from dragoman.models.config import MAX_BEAM
 
 

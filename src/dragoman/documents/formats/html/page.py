@@ -1,6 +1,9 @@
 """HTML pages and fragments. Text is replaced in place, so all the other bytes stay as they were."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from html import unescape
 from html.entities import html5
 from itertools import pairwise
@@ -24,6 +27,7 @@ from dragoman.documents.formats.html.elements import (
     texts_in_attributes,
 )
 from dragoman.documents.formats.html.tokens import Token, escape, tokenize
+from dragoman.documents.formats.pieces import LINE_ENDS, Layout, Place, document_of
 from dragoman.documents.formats.textfile import TextFile
 from dragoman.text import marks
 from dragoman.text.decoding import codec_name
@@ -42,23 +46,37 @@ _SUPERSETS = {
     "big5": "cp950",
 }
 _SPACE = regex.compile(r"[ \t\r\n\f]+")
+_HTML_SPACE = " \t\r\n\f"
+# A block that holds text stays on one line with it. One that holds other blocks is a line by itself.
+_LINE_STARTS = re.compile(
+    rf"{LINE_ENDS.pattern}|(?=<(?:p|h[1-6]|li|t[dh]|d[dt]|title|option|caption|figcaption|summary|meta|link)[\s>]"
+    r"|</?(?:html|head|body|div|[oud]l|table|tr|thead|tbody|tfoot|select|form|blockquote|section|article|aside"
+    r"|header|footer|main|nav|figure|details|script|style|pre)[\s>])",
+    re.IGNORECASE,
+)
 _GOES_ON = regex.compile(r"\s*+[\p{Ll}.,;?!]")
 _TEMPLATE_CODE = regex.compile(f"({TEMPLATE_CODE})")
 _ENTITY = regex.compile(r"&[A-Za-z_][\w.-]*+;")
 
 
 def read_html(original: Original, is_xml: bool = False) -> Document:
+    return document_of(original, partial(_layout, is_xml=is_xml))
+
+
+def _layout(original: Original, is_xml: bool) -> Layout:
     declared = _CHARSET.search(original.data, endpos=4096)
     label = declared[1].decode().lower() if declared else ""
     file = TextFile(original, _SUPERSETS.get(codec_name(label) or label, label))
     page = Page(file.text, original, is_xml=is_xml or file.text.startswith("<?xml"))
+    places = page.places()
 
-    def write() -> bytes:
+    def write() -> list[str]:
         if original.target_language:
             set_language(page.tokens, original.source_language, original.target_language)
-        return (file.encode_with_references if declared else file.encode)(page.write())
+        parts = page.written_parts()
+        return [parts[number].strip(_HTML_SPACE) for number in places]
 
-    return Document(original, page.segments, write)
+    return Layout(file, list(places.values()), write, _LINE_STARTS, has_references=bool(declared))
 
 
 class Page:
@@ -119,7 +137,28 @@ class Page:
         leading = token.raw[: len(token.raw) - len(token.raw.lstrip())]
         return f"line {self._first_line + token.line - 1 + leading.count(chr(10))}"
 
+    def places(self) -> dict[int, Place]:
+        """By the numbers of the parts that can change: start tags, and runs without the space around them."""
+        attributes = defaultdict[Token, list[Segment]](list)
+        for token, _, segment in self._attributes:
+            attributes[token].append(segment)
+        places, start = {}, 0
+        for number, (tokens, content) in enumerate(self._parts):
+            text = _show(tokens)
+            if content or any(token.kind == "start" for token in tokens):
+                segments = [
+                    *filter(None, [content]),
+                    *(one for at in tokens for one in attributes.get(at, ())),
+                ]
+                first = start + len(text) - len(text.lstrip(_HTML_SPACE))
+                places[number] = Place(first, start + len(text.rstrip(_HTML_SPACE)), segments)
+            start += len(text)
+        return places
+
     def write(self) -> str:
+        return "".join(self.written_parts())
+
+    def written_parts(self) -> list[str]:
         for token, name, segment in self._attributes:
             if segment.changed:
                 token.set(name, marks.serialize(segment.nodes))
@@ -129,12 +168,12 @@ class Page:
                 # With no value, an option submits its text, which the server expects as it was.
                 shown = "".join(unescape(token.raw) for token in tokens if token.kind == "text")
                 opening.set("value", collapse_space(shown).strip(" "))
-        return "".join(
+        return [
             marks.serialize(segment.nodes, self._escape, _show)
             if segment and segment.changed
             else _show(tokens)
             for tokens, segment in self._parts
-        )
+        ]
 
     def _escape(self, text: str) -> str:
         return escape(text).replace("\xa0", "&nbsp;") if self._spells_out_spaces else escape(text)

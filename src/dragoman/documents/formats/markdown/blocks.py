@@ -9,11 +9,12 @@ from markdown_it.token import Token
 
 from dragoman.documents.document import Document, Original
 from dragoman.documents.formats.html.page import Page
+from dragoman.documents.formats.markdown.anchors import linked_anchors
 from dragoman.documents.formats.markdown.inline import Inline, Setting
 from dragoman.documents.formats.markdown.parser import block_parser
+from dragoman.documents.formats.pieces import Layout, Place, document_of
 from dragoman.documents.formats.textfile import TextFile, split_lines
 from dragoman.text.marks import MAX_DEPTH, TooDeep
-from dragoman.text.rewriting import Edit, Rewrite
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?![ \t]*\n)(?:.*\n)*?(?:\1|\.\.\.)[ \t]*(?:\n|\Z)")
 _FOOTNOTE = re.compile(r"(?m)^( {0,3})\[\^[^\]\s]+\]:[ \t]*")
@@ -23,31 +24,38 @@ _ADMONITION = re.compile(  # MkDocs' !!! note "Title", with its folding ??? and 
 )
 
 
-@dataclass
+@dataclass(eq=False)
 class _Place:
     start: int
     end: int
     content: Inline | Page
     prefix: str = ""
     """What each line of an HTML block after the first begins with, within a list or a quotation."""
+    is_heading: bool = False
 
 
 def read_markdown(original: Original) -> Document:
+    return document_of(original, _layout)
+
+
+def _layout(original: Original) -> Layout:
     file = TextFile(original)
-    places = list(_Locator(file.text, original).places())
-    segments = [segment for place in places for segment in place.content.segments]
-    return Document(original, segments, lambda: _write(file, places))
+    blocks = list(_Locator(file.text, original).places())
+    headings = {one: one.content.segments[0] for one in blocks if one.is_heading}
+    anchors = dict(zip(headings, linked_anchors(list(headings.values()), file.text, original), strict=True))
+    places = [Place(one.start, one.end, one.content.segments, anchors.get(one, "")) for one in blocks]
+    return Layout(
+        file, places, lambda: [_written(one, anchors.get(one, ""), file) for one in blocks], wraps=True
+    )
 
 
-def _write(file: TextFile, places: list[_Place]) -> bytes:
-    edits = []
-    for place in places:
-        if any(segment.changed for segment in place.content.segments):
-            text = place.content.write()
-            if isinstance(place.content, Page):
-                text = text.replace("\n", file.line_end + place.prefix)
-            edits.append(Edit(place.start, place.end, text))
-    return file.encode(Rewrite(file.text, edits).text)
+def _written(block: _Place, anchor: str, file: TextFile) -> str:
+    if not any(segment.changed for segment in block.content.segments):
+        return file.text[block.start : block.end]
+    text = block.content.write()
+    return (
+        text.replace("\n", file.line_end + block.prefix) if isinstance(block.content, Page) else anchor + text
+    )
 
 
 class _Locator:
@@ -115,6 +123,7 @@ class _Locator:
             start,
             end,
             Inline(token.content, gaps, container, Setting(self._original, self._environment, where)),
+            is_heading=container in ("h1", "h2", "h3", "h4", "h5", "h6"),
         )
 
     def _continuation(self, line: int, start: int, token: Token) -> str:

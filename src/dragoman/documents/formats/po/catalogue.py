@@ -6,6 +6,7 @@ from dragoman.corpus.formats.po import STORED_PLURAL
 from dragoman.documents.document import Document, Original
 from dragoman.documents.formats.messages import Message, placeholders
 from dragoman.documents.formats.po.comments import comment_on
+from dragoman.documents.formats.po.merging import Merged, merged, text_of
 from dragoman.documents.formats.textfile import TextFile, split_lines
 from dragoman.documents.provenance import is_approved
 from dragoman.text import languages
@@ -16,31 +17,56 @@ _NUMBERS = range(200)  # Plural rules look at the last two digits, so every form
 
 
 def read_po(original: Original) -> Document:
-    charset = declared_charset(original.data)
+    update, charset = original.update, declared_charset(original.data)
     file = TextFile(original, charset)
-    entries = _entries(file, original)
-    empty = list(filter(_is_to_be_filled, entries))
-    if not empty:
+    entries = template = _entries(file, original)
+    if not update.data and not any(map(_is_to_be_filled, entries)):
         original.warn("", "No entry is empty, so nothing was translated.")
+    if update.data:
+        with original.reading_output() as output:
+            entries = _entries(own := TextFile(output, declared_charset(output.data)), output)
+        if not update.is_untouched:  # Its header stays, and so does its encoding.
+            file, charset = own, declared_charset(update.data)
+    messages, tail = merged(template, entries if update.data else [], original)
+    to_fill = {id(one): one.fresh if update.wants(one.claim) else one.kept for one in messages}
+    empty = {key: entry for key, entry in to_fill.items() if _is_to_be_filled(entry)}
+    if not empty and not update.data:
+        for one in messages:
+            update.takes(one.claim, text_of(one.fresh))
         return Document(original, [], lambda: original.data)
-    header = _header(entries, file)
+    header = _header(template if update.is_untouched else entries, file)
     _settle_language(header, original)
-    forms = (
-        _settle_plural_forms(header, original)
-        if any("msgid_plural" in entry.values for entry in empty)
-        else []
-    )
-    blanks = [(entry, _blanks(entry, forms)) for entry in empty]
+    has_plurals = any("msgid_plural" in entry.values for entry in empty.values())
+    forms = _settle_plural_forms(header, original) if has_plurals else []
+    blanks = {key: _blanks(entry, forms) for key, entry in empty.items()}
+    for one in messages:
+        if id(one) in blanks and not update.is_review:
+            one.claim.lack = one.claim.lack or "missing"  # Some forms of a plural.
+
+    def written(one: Merged) -> Entry:
+        entry, own = to_fill[id(one)], blanks.get(id(one), {})
+        if own:
+            _fill(entry, own, original)
+        if entry is one.kept and entry is not one.fresh:
+            one.claim.row = one.claim.row._replace(text=text_of(entry))
+            return entry
+        is_taken = update.takes(one.claim, text_of(entry), (message.segment for message in own.values()))
+        return entry if is_taken else one.kept
 
     def write() -> bytes:
-        for entry, messages in blanks:
-            _fill(entry, messages, original)
-        fits = file.fits("".join(map(str, entries)))
-        if not fits or (file.encoding == "utf-8" and (charset or "").lower() != "utf-8"):
-            _set_field(header, "Content-Type", "text/plain; charset=UTF-8")
-        return file.encode("".join(map(str, entries)))
+        body = list(map(written, messages))
 
-    return Document(original, [one.segment for _, messages in blanks for one in messages.values()], write)
+        def text() -> str:
+            if not update.data:
+                return "".join(map(str, template))
+            parts = (str(entry).strip("\r\n") for entry in (header, *body, *tail))
+            return re.sub(r"\r\n?|\n", file.line_end, "\n\n".join(parts) + "\n")
+
+        if not file.fits(text()) or (file.encoding == "utf-8" and (charset or "").lower() != "utf-8"):
+            _set_field(header, "Content-Type", "text/plain; charset=UTF-8")
+        return file.encode(text())
+
+    return Document(original, [one.segment for own in blanks.values() for one in own.values()], write)
 
 
 def _fill(entry: Entry, messages: dict[str, Message], original: Original) -> None:
@@ -90,7 +116,9 @@ def _blanks(entry: Entry, forms: list[list[int]]) -> dict[str, Message]:
 
 
 def _message(text: str, entry: Entry, count: int | None = None) -> Message:
-    return Message(text, f"line {entry.line}", entry.flags, entry.values.get("msgctxt", ""), count)
+    message = Message(text, f"line {entry.line}", entry.flags, entry.values.get("msgctxt", ""), count)
+    message.segment.key = message.segment.context
+    return message
 
 
 def _plural_message(entry: Entry, numbers: list[int], form_count: int) -> Message:

@@ -7,17 +7,17 @@ from dragoman.documents.provenance import doubt_note, matches_of, percent, shown
 from dragoman.text.po import Entry
 
 # A translator's comment, since msgmerge would drop an extracted one.
-_OURS = "# Dragoman: "
+OURS = "# Dragoman: "
 
 
 def comment_on(entry: Entry, segments: Sequence[Segment]) -> None:
     """Those of an earlier run go, since its translation has gone."""
-    others = [line for line in entry.comments if not line.startswith(_OURS)]
+    others = [line for line in entry.comments if not line.startswith(OURS)]
     notes = dict.fromkeys(note for segment in segments for note in _notes(segment) if note)
     place = next(
         (n for n, line in enumerate(others) if line.startswith(("#.", "#:", "#,", "#|"))), len(others)
     )
-    entry.comments[:] = [*others[:place], *(_OURS + note + entry.line_end for note in notes), *others[place:]]
+    entry.comments[:] = [*others[:place], *(OURS + note + entry.line_end for note in notes), *others[place:]]
 
 
 def _notes(segment: Segment) -> Iterator[str]:

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from html import unescape
+from itertools import accumulate
 
 import regex
 
 from dragoman.documents.document import Document, Original, Segment
+from dragoman.documents.formats.pieces import Layout, Place, document_of
 from dragoman.documents.formats.subtitles.writer import SRT_TAG, VTT_TAG, LineEnd, spread
 from dragoman.documents.formats.textfile import TextFile, split_lines
 from dragoman.errors import Advice
@@ -35,41 +38,46 @@ class _Cue:
     nodes: list[Node] = field(default_factory=list)
     text: str = ""
 
+    @property
+    def written(self) -> str:
+        return "".join(self.lines).rstrip("\r\n")
+
 
 def read_srt(original: Original) -> Document:
-    return _document(original, TextFile(original), is_vtt=False)
+    return document_of(original, partial(_layout, is_vtt=False))
 
 
 def read_vtt(original: Original) -> Document:
+    return document_of(original, partial(_layout, is_vtt=True))
+
+
+def _layout(original: Original, is_vtt: bool) -> Layout:
     file = TextFile(original)
-    if not file.text.lstrip().startswith("WEBVTT"):
+    if is_vtt and not file.text.lstrip().startswith("WEBVTT"):
         raise original.refuse(
             "a WebVTT file starts with WEBVTT.", Advice("If this is SRT, pass {format:srt}.")
         )
-    return _document(original, file, is_vtt=True)
-
-
-def _document(original: Original, file: TextFile, is_vtt: bool) -> Document:
     lines = split_lines(file.text)
+    starts = list(accumulate(map(len, lines), initial=0))
     cues = [cue for cue in _cues(lines, original, is_vtt) if cue.lines]
     for cue in cues:
         _read(cue, is_vtt)
     groups = {Segment(_join(group), f"line {group[0].first_line + 1}"): group for group in _sentences(cues)}
+    places = []
+    for segment, group in groups.items():
+        sentence = " ".join(cue.text for cue in group)
+        for cue in group:
+            start = starts[cue.first_line]
+            places.append(Place(start, start + len(cue.written), [segment], sentence))
 
-    def write() -> bytes:
+    def write() -> list[str]:
+        texts: list[str] = []
         for segment, group in groups.items():
-            if segment.changed:
-                for cue, new_lines in zip(group, spread(segment.nodes, is_vtt), strict=True):
-                    _replace_text(lines, cue, file.line_end.join(new_lines))
-        return file.encode("".join(lines))
+            new = spread(segment.nodes, is_vtt) if segment.changed else [[cue.written] for cue in group]
+            texts += map(file.line_end.join, new)
+        return texts
 
-    return Document(original, list(groups), write)
-
-
-def _replace_text(lines: list[str], cue: _Cue, text: str) -> None:
-    """All goes into the cue's first line and its others are emptied, so that no later cue's lines move."""
-    ending = cue.lines[-1][len(cue.lines[-1].rstrip("\r\n")) :]
-    lines[cue.first_line : cue.first_line + len(cue.lines)] = [text + ending] + [""] * (len(cue.lines) - 1)
+    return Layout(file, places, write, wraps=True)
 
 
 def _cues(lines: Sequence[str], original: Original, is_vtt: bool) -> list[_Cue]:

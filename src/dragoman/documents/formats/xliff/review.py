@@ -14,7 +14,9 @@ from dragoman.text.xml import local_name
 if TYPE_CHECKING:
     from dragoman.translation.results import Match
 
-_AUTHOR = "dragoman"
+AUTHOR = "dragoman"
+UNSTARTED = frozenset({"new", "needs-translation", "initial"})
+_STALE, _STALE_SEGMENT = "x-source-changed", f"{AUTHOR}:source-changed"
 _MATCHES = "urn:oasis:names:tc:xliff:matches:2.0"
 
 
@@ -24,6 +26,26 @@ def mark(part: Element, filled: Sequence[tuple[Element, Segment]]) -> None:
         _mark_segment(part, filled[0][1])
     else:
         _mark_unit(part, filled)
+
+
+def mark_stale(unit: Element, old_source: str) -> None:
+    """Takes back the approval of a translation whose source has changed, and says what that was."""
+    unit.attrib.pop("approved", None)
+    for target in unit.iterchildren("{*}target"):
+        target.attrib.update({"state": "needs-review-translation", "state-qualifier": _STALE})
+    for segment in unit.iterchildren("{*}segment"):
+        segment.attrib.update({"state": "initial", "subState": _STALE_SEGMENT})
+    if old_source and local_name(unit) == "trans-unit":
+        unit.append(_new(unit, "note", f"Translated from: {old_source}", {"from": f"{AUTHOR}-source"}))
+
+
+def is_marked_stale(unit: Element) -> bool:
+    """Whether nobody has confirmed it since `mark_stale`."""
+    return any(
+        (one.get("state-qualifier") == _STALE and one.get("state", "").startswith("needs-"))
+        or (one.get("subState") == _STALE_SEGMENT and one.get("state") == "initial")
+        for one in unit.iterchildren("{*}target", "{*}segment")
+    )
 
 
 def _mark_unit(unit: Element, filled: Sequence[tuple[Element, Segment]]) -> None:
@@ -36,9 +58,9 @@ def _mark_unit(unit: Element, filled: Sequence[tuple[Element, Segment]]) -> None
         qualifier = "fuzzy-match" if all(map(_is_all_matched, segments)) else "mt-suggestion"
     last = unit.find("{*}target")
     last.attrib.update({"state": state, "state-qualifier": qualifier})
-    _remove([*unit.findall(f"{{*}}note[@from='{_AUTHOR}']")])
+    _remove([*unit.findall(f"{{*}}note[@from='{AUTHOR}']")])
     for element, segment in filled:
-        added = [_new(unit, "note", note, {"from": _AUTHOR}) for note in [doubt_note(segment)] if note]
+        added = [_new(unit, "note", note, {"from": AUTHOR}) for note in [doubt_note(segment)] if note]
         for match in matches_of(segment):
             about = {"mid": element.get("mid"), "match-quality": str(percent(match)), "origin": match.origin}
             added.append(_with_pair(_new(unit, "alt-trans", None, about), unit, match))
@@ -60,7 +82,7 @@ def _mark_segment(part: Element, segment: Segment) -> None:
             )
         is_shared = len(unit.findall("{*}segment")) > 1
         text = f"Segment {_id_of(part)}: {note}" if is_shared else note
-        notes.append(_new(unit, "note", text, {"category": _AUTHOR, "appliesTo": "target"}))
+        notes.append(_new(unit, "note", text, {"category": AUTHOR, "appliesTo": "target"}))
     for match in matches_of(segment):
         matches = unit.find(f"{{{_MATCHES}}}matches")
         if matches is None:

@@ -13,13 +13,13 @@ from dragoman.documents.document import Document, Original, Segment
 from dragoman.documents.foreign import Labelled, foreign_holders
 from dragoman.documents.formats.textfile import TextFile
 from dragoman.documents.formats.xliff.codes import Element, SourceReader, fixed_codes, write_nodes
-from dragoman.documents.formats.xliff.review import mark
+from dragoman.documents.formats.xliff.merging import UNITS, Merging, is_gone
+from dragoman.documents.formats.xliff.review import UNSTARTED, mark
 from dragoman.text import languages, marks
 from dragoman.text.xml import declared_encoding, inherited, local_name, parse_xml
 
 _XML = "{http://www.w3.org/XML/1998/namespace}"
 _DECLARATION = re.compile(r"\s*(<\?xml\s[^>]*\?>\s*)?")
-_UNTRANSLATED_STATES = ("new", "needs-translation", "initial")
 _LOCKED_STATES = ("final", "signed-off")
 
 
@@ -34,20 +34,48 @@ class _Blank:
 
 
 def read_xliff(original: Original) -> Document:
+    file, declaration, tree = parse_xliff(original)
+    root = tree.getroot()
+    merging = Merging(root, existing_root(original), original, has_ids=True)
+    files = _files_to_fill(root, original)
+    units = [unit for one in files for unit in one.iter(*UNITS) if not (_is_locked(unit) or is_gone(unit))]
+    foreign = _foreign_sources(units, original)
+    blanks = [(unit, blank) for unit in units for blank in _blanks(unit, foreign)]
+    merging.claim_others(root, {unit for unit, _ in blanks})
+    if not blanks and not original.update.data:
+        original.warn("", "No target is empty and open to translation, so nothing was translated.")
+        merging.finish()
+        return Document(original, [], lambda: original.data)
+    _settle_languages(root, files, original)
+    return _document(original, [blank for _, blank in blanks], merging, (file, declaration, tree))
+
+
+def parse_xliff(original: Original) -> tuple[TextFile, str, etree._ElementTree]:
+    """The file, its XML declaration and its tree."""
     file = TextFile(original, declared_encoding(original.data))
     declaration = match[0] if (match := _DECLARATION.match(file.text)) else ""
     body = "\n" * declaration.count("\n") + file.text[len(declaration) :]
     root = (tree := parse_xml(body.encode(), original.name)).getroot()
     if local_name(root) != "xliff":
         raise original.refuse(f"it is XML, but its root is <{local_name(root)}> and not <xliff>.")
-    files = _files_to_fill(root, original)
-    units = [unit for one in files for unit in one.iter("{*}trans-unit", "{*}unit") if not _is_locked(unit)]
-    foreign = _foreign_sources(units, original)
-    blanks = [blank for unit in units for blank in _blanks(unit, foreign)]
-    if not blanks:
-        original.warn("", "No target is empty and open to translation, so nothing was translated.")
-        return Document(original, [], lambda: original.data)
-    _settle_languages(root, files, original)
+    return file, declaration, tree
+
+
+def existing_root(original: Original) -> Element | None:
+    if not original.update.data:
+        return None
+    with original.reading_output() as output:
+        return parse_xliff(output)[2].getroot()
+
+
+def _document(
+    original: Original,
+    blanks: list[_Blank],
+    merging: Merging,
+    parsed: tuple[TextFile, str, etree._ElementTree],
+) -> Document:
+    file, declaration, tree = parsed
+    root = tree.getroot()
 
     def write() -> bytes:
         for blank in blanks:
@@ -57,6 +85,7 @@ def read_xliff(original: Original) -> Document:
         _fill_ignorables(root, {blank.unit for blank in blanks})
         for unit, own in groupby(blanks, key=lambda blank: blank.unit):
             mark(unit, [(blank.element, blank.segment) for blank in own])
+        merging.finish()
         text = etree.tostring(tree, encoding="unicode").replace("\n", file.line_end)
         return file.encode_with_references(declaration + text + file.text[len(file.text.rstrip()) :])
 
@@ -125,7 +154,7 @@ def _empty_places(part: Element, source: Element) -> Iterator[tuple[Element, Ele
     if _is_locked(target):
         return
     # Some tools fill a target with its source, and say by its state that it is no translation.
-    is_new = target.get("state", part.get("state")) in _UNTRANSLATED_STATES
+    is_new = target.get("state", part.get("state")) in UNSTARTED
 
     def is_blank(place: Element, own_source: Element) -> bool:
         return _is_empty(place) or (is_new and _text(place) == _text(own_source))

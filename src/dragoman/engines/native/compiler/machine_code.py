@@ -16,15 +16,13 @@ import llvmlite
 import numpy as np
 from llvmlite import binding, ir
 
-from dragoman.cache import Store, digest
 from dragoman.engines.native.compiler.language import LONG, POINTER, Array, Value, Writing, writing
 from dragoman.engines.native.compiler.processors import Processor
+from dragoman.engines.native.store import digest, stored
 from dragoman.machine import after_fork
 
 Kernel = Callable[..., None]
 SIGNATURE = ir.FunctionType(ir.VoidType(), [POINTER, LONG])
-STORE = Store("native")
-"""For compiled kernels and packed weights."""
 _loading = threading.Lock()
 
 
@@ -67,7 +65,7 @@ def address_of(kernel: Kernel, kinds: tuple[Any, ...], processor: Processor) -> 
     with _loading:
         linker = _linker(processor)
         if not linker.get_function_address(name):
-            code = STORE.get(f"kernels/{name}", name, make)["code"]
+            code = stored(f"kernels/{name}", name, make)["code"]
             linker.add_object_file(binding.ObjectFileRef.from_data(code.tobytes()))
             linker.finalize_object()
         return linker.get_function_address(name)
