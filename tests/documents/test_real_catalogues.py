@@ -52,3 +52,23 @@ def test_android_compiles_its_strings(translated, tmp_path):
 def test_qt_compiles_its_catalogue(translated):
     printed = tool("/usr/lib/qt6/bin/lrelease", translated("app.ts"))
     assert "Generated 3 translation(s) (1 finished and 2 unfinished)" in printed
+
+
+_RAILS = """
+require "active_support/all"
+require "action_view"
+include ActionView::Helpers::DateHelper
+I18n.load_path += Dir["#{ARGV[0]}/*.fr.yml"]
+I18n.locale = :fr
+puts I18n.l(Date.new(2027, 5, 2), format: "%a %-d %B"), I18n.t("date.order").join(" ")
+puts ActiveSupport::NumberHelper.number_to_rounded(1.55, precision: 1), distance_of_time_in_words(86_400)
+"""
+
+
+def test_rails_loads_a_translation_of_its_own_locale_files(tmp_path):
+    translator = dragoman.Translator.load("starter", "en", "fr")
+    for gem in ("active_support", "action_view"):
+        source = tool("gem", "which", gem).strip().removesuffix(".rb") + "/locale/en.yml"
+        dragoman.translate_file(translator, source, tmp_path / f"{gem}.fr.yml")
+    printed = tool("ruby", "-Eutf-8", "-e", _RAILS, tmp_path)
+    assert printed.splitlines() == ["dim. 2 mai", "year month day", "1,6", "1 jour"]
