@@ -118,3 +118,21 @@ def test_a_looping_link_fails_only_itself():
     Path("docs/loop.md").symlink_to("loop.md")
     report, _ = run()
     assert (report.translated, "circle" in report.failed[Path("docs/loop.md")]) == ([Path("docs/a.md")], True)
+
+
+def test_a_pictures_name_may_hold_spaces_and_brackets_and_code_has_no_links():
+    code = "`[a](../LICENSE)`\n\n```\n[a](../LICENSE)\n```\n"
+    names = ["a b.png", "c(1).png", "d e.png"]
+    save({"docs/a.md": f'{code}\n![](<a b.png>) ![](c(1).png) <img src="d e.png">\n', "LICENSE": "1"})
+    save({f"docs/{name}": "1" for name in names})
+    assert [path.name for path in run()[0].copied] == names
+    assert Path("docs/fr/a.md").read_text().startswith(code)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs modes")
+@pytest.mark.parametrize("private", [".", "inner"])
+def test_a_folder_is_as_private_as_its_source(private):
+    save({"docs/inner/a.md": "One.\n"})
+    Path("docs", private).chmod(0o700)
+    run("fr")
+    assert Path("fr", private).stat().st_mode & 0o777 == 0o700

@@ -1,21 +1,27 @@
 """What the pages of a folder link to, so that the links still work in their translations."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import quote, unquote
+
+import regex
 
 from dragoman.documents.formats.registry import SUFFIXES
 from dragoman.documents.reading import read_file
 from dragoman.errors import DragomanError
 
 # In bytes, since the syntax is ASCII. It matches a relative path, without its #fragment or ?query.
-_LINK = re.compile(
-    rb"""(?:\]\(\s*+<?|^\ {0,3}\[[^\]\n]++\]:[ \t]*+<?|\b(?:href|src|srcset|poster)=["']?|\burl\(["']?
-          |@import\ ["']|\d[wx],\s*+)
-        (?![/\#])(?P<path>[^\s\#?()<>"':,]++)(?!:)(?=(?:\#(?P<fragment>[^\s()<>"']++))?)""",
-    re.VERBOSE | re.MULTILINE,
+_LINK = regex.compile(
+    rb"""(?: ^[ \t]*+ (?P<fence>`{3,}+(?!.*`)|~{3,}+) (?s:.*?) (?:^[ \t]*+(?P=fence)|\Z)  # Code has no links.
+           | `[^`\n]++` ) (*SKIP)(*FAIL)
+       | (?: (?: \]\(\s*+ | ^\ {0,3}\[[^\]\n]++\]:[ \t]*+ ) (?P<enclosed><)?
+           | (?: \b(?:href|src|poster)= | \burl\( | @import\  ) (?P<enclosed>["'])?
+           | \bsrcset=["']? | \d[wx],\s*+ )
+         (?![/\#])
+         (?P<path> (?(enclosed) [^\n\#?<>"':]++ | (?: [^\s\#?()<>"':,]++ | \([^\s()]*+\) )++ ) )
+         (?!:) (?=(?:\#(?P<fragment>[^\s()<>"']++))?)""",
+    regex.VERBOSE | regex.MULTILINE,
 )
 
 
@@ -56,7 +62,7 @@ def with_links_from(data: bytes, page: Path, folder: Path, translation: Path) ->
     """The page, in which a link to a file outside its `folder` leads there from its `translation`."""
     page, folder, translation = map(absolute, (page, folder, translation))
 
-    def redirected(link: re.Match[bytes]) -> bytes:
+    def redirected(link: regex.Match[bytes]) -> bytes:
         target = _target(link, page)
         is_right = target.is_relative_to(folder) or target == _target(link, translation)
         if is_right or not os.path.lexists(target):
@@ -68,7 +74,7 @@ def with_links_from(data: bytes, page: Path, folder: Path, translation: Path) ->
     return _LINK.sub(redirected, data)
 
 
-def _target(link: re.Match[bytes], page: Path) -> Path:
+def _target(link: regex.Match[bytes], page: Path) -> Path:
     return absolute(page.parent / unquote(link["path"].decode(errors="replace")).replace("\0", ""))
 
 

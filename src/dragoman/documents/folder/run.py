@@ -30,7 +30,7 @@ from dragoman.documents.translate import (
 )
 from dragoman.documents.update import Unmergeable, digest_of_file
 from dragoman.errors import DragomanError
-from dragoman.files import StrPath, check_output_file, check_writable_folder, resolved
+from dragoman.files import StrPath, cannot_write, check_output_file, check_writable_folder, resolved
 from dragoman.translation.options import Options
 from dragoman.translation.results import Translation
 
@@ -79,6 +79,11 @@ class Folder:
         if not self.paths:
             raise DragomanError(f"{input} holds no files.")
         self._links = Links(self.paths)
+
+    def begin(self) -> None:
+        """Marks the output as one before anything is written into it."""
+        self._make_folders(self._input)
+        self.ledger.save()
 
     def check(self, languages: Languages) -> FolderReport:
         for path in self.paths:
@@ -144,6 +149,16 @@ class Folder:
             if os.path.lexists(beside(target)) and not os.path.lexists(source):
                 self.report.add_stale(source, [f"{target}: Stale. Its source is gone. Delete or move it."])
 
+    def _make_folders(self, source: Path) -> None:
+        """Those of the output down to the counterpart of `source`, each as private as its own source."""
+        inner = source.relative_to(self._input)
+        for folder in () if self._mode.check else (*reversed(inner.parents), inner):
+            try:
+                mode = (self._input / folder).stat().st_mode & 0o777 | 0o700
+                (self._output / folder).mkdir(mode, parents=True, exist_ok=True)
+            except OSError as error:
+                raise cannot_write(self._output / folder, error) from error
+
     def _name(self, path: Path) -> str:
         return path.relative_to(self._input).as_posix()
 
@@ -156,6 +171,7 @@ class Folder:
             raise DragomanError(f"Cannot write {target}: it lies among the inputs.")
         if target.exists() and not self._mode.check:
             check_output_file(target, [path, *self._consulted])
+        self._make_folders(path.parent)
         return target
 
 
@@ -177,7 +193,7 @@ class FolderRun:
         """`progress` is told how many bytes of the sources are done, of how many."""
         sizes = {path: path.stat().st_size if path.is_file() else 0 for path in self._folder.paths}
         total, done = sum(sizes.values()), 0
-        self._folder.ledger.save()
+        self._folder.begin()
         for paths, batch in self._batches(list(sizes)):
             share = sum(map(sizes.__getitem__, paths))
             for part in self._translate(batch):
