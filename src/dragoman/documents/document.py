@@ -70,6 +70,8 @@ class Segment:
     """What a catalogue calls it in every language: "menu.open", or "files[one]" for a plural's form."""
     is_reviewed: bool = False
     """Whether a person has written or confirmed its translation."""
+    is_stale: bool = False
+    """Whether they did so for an earlier source."""
     context: str = ""
     message: str = ""
     """As in `Passage`."""

@@ -48,7 +48,8 @@ class Job:
             check_output_name(path, format, original.name)
         self._output = Output(path, is_catalogue or bool(ledger), [original.name])
         self._data = read_file(path) if path.exists() else b""
-        self._last = last = None if mode.force and _is_unreadable(self._output) else self._output.record()
+        last = None if mode.force and _is_unreadable(self._output) else self._output.record()
+        self._saved = last if last and self._output.has_record_in_place() else None
         self._record = last = last or (ledger(self._data) if ledger and self._data else None)
         self._source = digest(original.data, *sorted(original.anchors))
         self._settings = settings or (last.settings if last else "")
@@ -82,7 +83,7 @@ class Job:
         update.is_review = is_review
         self._check_output()
         is_same_source = bool(update.data and last and last.source == self._source)
-        if last and last.rows and is_same_source and last.output == digest(update.data):
+        if last and self._saved and last.rows and is_same_source and last.output == digest(update.data):
             has_stale = any(row.state == "stale" for row in last.rows)
             if not (has_stale or update.has_new_settings or is_review):
                 return None
@@ -92,7 +93,8 @@ class Job:
         document = self._read(read, is_same_source)
         if is_review or not self.update.data or any(claim.is_open for claim in self.update.claims):
             return document
-        if self._whole or is_same_source:
+        may_have_marks = update.confirms and self._format.units == "messages"
+        if self._whole or (is_same_source and not may_have_marks):
             self._save(None)
             if self._whole and self._whole.is_stale:
                 raise Unmergeable(
@@ -181,7 +183,7 @@ class Job:
             self.update.is_untouched and all(row.state == "machine" for row in rows),
             rows,
         )
-        if not self._mode.check and (content is not None or record != self._last):
+        if not self._mode.check and (content is not None or record != self._saved):
             written = None if content is None else BytesIO(content)
             self._output.save(written, record, self._keeps_copy and content is not None)
 

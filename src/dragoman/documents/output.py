@@ -62,6 +62,12 @@ class Output:
                 raise
             return None
 
+    def has_record_in_place(self) -> bool:
+        """Not while it is in the cache, and is yet to move beside the output."""
+        return self._has_next_record() or (
+            self._record_path.is_file() and self._record_path.stat().st_size > 0
+        )
+
     def digest(self) -> str:
         with opened(self.path) as file:
             return digest_of_file(file)

@@ -58,7 +58,7 @@ def is_exact(segment: Segment) -> bool:
 
 def is_approved(segment: Segment) -> bool:
     """Whether a person stands behind its translation."""
-    return segment.is_reviewed or is_exact(segment)
+    return (segment.is_reviewed and not segment.is_stale) or is_exact(segment)
 
 
 def matches_of(segment: Segment) -> list["Match"]:

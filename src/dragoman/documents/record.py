@@ -1,4 +1,4 @@
-"""The record of an output: what the last run left in it, as digests. docs/documents.md gives its format."""
+"""The record of an output: what the last run left in it, as digests. docs/updating.md gives its format."""
 
 import json
 from dataclasses import dataclass, field

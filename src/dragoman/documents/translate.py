@@ -55,7 +55,7 @@ def translate_file(
     confirm: bool = False,
     **options: Any,
 ) -> list[str]:
-    """Write a file's translation or bring it up to date, and return the warnings (docs/documents.md).
+    """Write a file's translation or bring it up to date, and return the warnings (docs/updating.md).
 
     With `check`, nothing is written, and the list says what is missing or stale.
     """

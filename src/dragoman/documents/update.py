@@ -1,4 +1,4 @@
-"""The one rule by which an output follows its source, whatever its format (docs/documents.md).
+"""The one rule by which an output follows its source, whatever its format (docs/updating.md).
 
 The machine's text is redone when its source changes. A person's text is never replaced, and is stale once its
 source has changed. A format cuts source and output into units, and asks here what becomes of each.
@@ -19,6 +19,7 @@ State = Literal["machine", "person", "stale"]
 CHANGED = "Its source has changed since a person wrote this translation, which was kept."
 GONE = "Its source is gone. A person wrote this translation, so it was kept."
 
+_UNKNOWN = "?"  # In place of the digest of a source that was never recorded.
 _DIGITS, _BLOCK = 12, 2**20
 _SKETCHED = 8  # Words. Those with the least hashes are a sample that a small edit leaves much as it was.
 
@@ -114,11 +115,19 @@ class Update:
     """The places where a review has replaced what a person wrote in the output."""
 
     def claim(
-        self, key: Key, where: str, source: str, text: str, row: Row | None, fits: bool = True
+        self,
+        key: Key,
+        where: str,
+        source: str,
+        text: str,
+        row: Row | None,
+        fits: bool = True,
+        is_marked: bool = False,
     ) -> Claim:
         """`source` and `text` are the digests of what is there now, and `row` is from the last run.
 
-        A person's text that is not recorded is taken to translate its source, if it `fits` that.
+        A person's text that is not recorded is taken to translate its source, if it `fits` that. One that
+        `is_marked` as stale in the file is so until the mark is taken off, however it is edited.
         """
         claim = Claim(where, Row(key, source, text, "machine"), why_stale=CHANGED if source else GONE)
         if self.is_untouched and not self.rows:  # A ledger vouches for the file as a whole.
@@ -128,17 +137,16 @@ class Update:
         elif row and is_machines(row, text):
             redone: Literal["", "to be redone"] = "to be redone" if self.has_new_settings else ""
             claim.lack = "out of date" if row.source != source else redone
-        elif row:
-            claim.row = self._persons(claim.row, row)
         else:
-            claim.row = self._persons(claim.row, claim.row if fits else claim.row._replace(source="?"))
+            last = row or (claim.row if fits else claim.row._replace(source=_UNKNOWN))
+            claim.row = self._persons(claim.row, last, is_marked)
         self.claims.append(claim)
         return claim
 
-    def _persons(self, now: Row, last: Row) -> Row:
+    def _persons(self, now: Row, last: Row, is_marked: bool) -> Row:
         """An edit answers for the source of the last run. Of a later one, the editor may know nothing."""
-        basis = last.basis if last.state == "stale" and last.text == now.text else last.source
-        if self.confirms or basis == now.source:
+        basis = last.basis if last.state == "stale" and (is_marked or last.text == now.text) else last.source
+        if self.confirms or (basis == now.source and not is_marked):
             return now._replace(state="person", review=last.review)
         return now._replace(state="stale", basis=basis, review=last.review)
 
@@ -148,13 +156,16 @@ class Update:
 
     def takes(self, claim: Claim, text: str, segments: Iterable["Reviewable"] = ()) -> bool:
         """Whether the new text, of which `text` is the digest, goes into the output. If so it is recorded."""
-        row = claim.row
-        if any(segment.is_reviewed for segment in segments):
-            if text == row.review and not claim.is_open:  # Whoever edited the output did so afterwards.
+        row, reviewed = claim.row, [segment for segment in segments if segment.is_reviewed]
+        if reviewed:
+            is_stale = any(segment.is_stale for segment in reviewed)
+            is_news = text != row.review or claim.is_open or (claim.is_stale and not is_stale)
+            if not is_news:  # Whoever edited the output did so afterwards.
                 return False
             if row.state != "machine" and row.text not in (text, row.review):
                 self.overruled.append(claim.where)
             claim.row = Row(row.key, row.source, text, "person", review=text)
+            claim.row = claim.row._replace(state="stale", basis=_UNKNOWN) if is_stale else claim.row
         elif claim.is_open or (self.is_review and row.state == "machine"):
             claim.row = Row(row.key, row.source, text, "machine")
         else:
@@ -184,6 +195,7 @@ class Update:
 
 class Reviewable(Protocol):
     is_reviewed: bool
+    is_stale: bool
 
 
 def is_machines(row: Row | None, text: str) -> bool:

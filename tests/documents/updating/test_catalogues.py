@@ -179,3 +179,28 @@ def test_a_persons_translation_into_another_language_is_not_added_to(run):
     edit(FR, "THE CAT", "Le minou")
     with pytest.raises(dragoman.DragomanError, match="translation into fr, and this is into de"):
         run(EN, FR, '{"a": "The cat", "b": "The dog"}', language="de")
+
+
+@pytest.mark.parametrize(
+    ("name", "mark"), [("a.pot", "#|"), ("one.xlf", "source-changed"), ("two.xlf", "source-changed")]
+)
+def test_a_marked_text_is_stale_until_the_mark_is_taken_off(run, name, mark):
+    source, output = Path(name), Path("fr", name)
+    run(source, output, SOURCES[name]({"k1": "In 30 days."}).decode())
+    edit(output, "IN 30 DAYS.", "Mine")
+    run(source, output, SOURCES[name]({"k1": "In 7 days."}).decode())
+    edit(output, "Mine", "Still mine")
+    assert "Stale" in run(source, output, check=True)[0]
+    assert run(source, output, confirm=True) == run(source, output, check=True) == []
+    assert [word in output.read_text() for word in (mark, "fuzzy", "Still mine")] == [False, False, True]
+
+
+def test_msgmerges_guesses_are_redone_or_stale(run):
+    run(template := Path("app.pot"), output := Path("fr.po"), pot("We accept it.", "In 30 days."))
+    edit(output, "IN 30 DAYS.", "Sous 30 jours.")
+    for path in (template, output):
+        edit(path, "accept", "reject")
+        edit(path, "30 days", "7 days")
+    (stale,) = run(template, output)
+    assert ("Stale" in stale, run.seen) == (True, ["We reject it."])
+    assert "Sous 30 jours." in output.read_text()

@@ -115,6 +115,7 @@ def test_a_documents_record_may_lie_beside_it(run, monkeypatch, reason):
     if reason == "no cache":
         monkeypatch.setenv("DRAGOMAN_CACHE", str(EN / "cache"))
     else:
+        run(EN, FR)
         Path(".a.fr.md.dragoman").touch()
     run(EN, FR)
     monkeypatch.setenv("DRAGOMAN_CACHE", "elsewhere")
@@ -188,3 +189,17 @@ def test_escape_codes_never_reach_the_terminal_and_a_looping_link_gets_a_message
     for paths in (["-i", "loop"], ["-i", source, "-o", "loop"], ["-i", ".", "-o", "loop/fr"]):
         outcome = cli("translate", "-m", "starter", *paths)
         assert (outcome.status, "leads round in a circle" in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.json", "a.docx"])
+def test_what_is_stale_in_a_review_is_stale_in_the_output_until_the_reviewer_confirms_it(run, name):
+    source, review, output = Path(name), Path("a.xlf"), Path("fr", name)
+    for text in ("In 30 days.", "In 7 days."):
+        source.write_bytes(SOURCES[name]({"k1": text}))
+        run(source, review)
+        review.write_text(review.read_text().replace("IN 30 DAYS.", "Mine."))
+        dragoman.apply_review(source, review, output)
+    assert "stale" in run(source, output, check=True)[0].lower()
+    edit(review, "needs-review-translation", "translated")
+    assert dragoman.apply_review(source, review, output) == run(source, output, check=True) == []
+    assert "Mine." in text_in(output)

@@ -18,7 +18,7 @@ from tests.documents.fakes import Shouting
 from tests.documents.updating.accidents import accident
 from tests.documents.updating.sources import SOURCES, edit, text_in
 
-_SEEDS = int(os.environ.get("DRAGOMAN_TEST_SEEDS", 2))
+_SEEDS = int(os.environ.get("DRAGOMAN_TEST_SEEDS", 4))
 _MACHINES = re.compile(r"[A-Z]{12} [A-Z]{4}\.")
 # What a format keeps, and no program shows.
 _RETIRED = re.compile(r'(?m)^#[~|].*|<translation type="vanished">.*|<(?:trans-)?unit id="gone-.*')

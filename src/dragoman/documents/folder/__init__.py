@@ -1,1 +1,1 @@
-"""Translating a whole folder, and on a later run only what has changed (docs/documents.md)."""
+"""Translating a whole folder, and on a later run only what has changed (docs/updating.md)."""

@@ -141,7 +141,8 @@ def _fill_one(coded: Coded, unit: Element, original: Original) -> None:
         )
         return
     coded.fill(target)
-    if is_marked_stale(unit):
+    segment.is_stale = is_marked_stale(unit)
+    if segment.is_stale:
         original.warn(
             segment.where, f"Stale. Segment {unit.get('id')} was not confirmed after its source changed."
         )

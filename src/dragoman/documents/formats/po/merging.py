@@ -30,6 +30,8 @@ def merged(
 ) -> tuple[list[Merged], list[Entry]]:
     """Each message of the template, and what is to follow them: people's obsolete entries, and comments."""
     update, rows = original.update, {row.key: row for row in original.update.rows}
+    # msgmerge may have copied the machine's text to another msgid.
+    machines = {row.text: row for row in update.rows if row.state == "machine"}
     obsolete = list(_obsolete(existing))
     present = {_key(one): one for one in (*obsolete, *existing) if one.values and not one.is_header}
     ours = [one for one in template if one.values and not one.is_header]
@@ -51,10 +53,15 @@ def merged(
         own = present.get(_key(entry)) or (gone.pop(_key(old[was[j]]), None) if j in was else None)
         given = text_of(entry)
         source = digest(*_source(entry), given)
-        fits = own is None or (_source(own) == _source(entry) and not _is_marked_stale(own))
-        where = f"line {own.line}" if own else f"“{entry.values['msgid'][:60]}”"
-        row = rows.get(_key(own)) if own else None
-        claim = update.claim(_key(entry), where, source, text_of(own) if own else "", row, fits)
+        if own:
+            text, is_guess = text_of(own), "fuzzy" in own.flags
+            row = rows.get(_key(own)) or (machines.get(text) if is_guess else None)
+            fits = _source(own) == _source(entry) and not (is_guess and rows)
+            claim = update.claim(
+                _key(entry), f"line {own.line}", source, text, row, fits, _is_marked_stale(own)
+            )
+        else:
+            claim = update.claim(_key(entry), f"“{entry.values['msgid'][:60]}”", source, "", None)
         kept = _with_translation(entry, own, claim.is_stale) if own and not claim.is_open else entry
         if "read-only" in entry.flags and not given and not (own and text_of(own)):
             claim.lack = ""
@@ -114,7 +121,10 @@ def _with_translation(entry: Entry, own: Entry, is_stale: bool) -> Entry:
         _set_forms(new, list(own.translations.values()))
     made = [line for line in entry.comments if line.startswith(_FROM_TEMPLATE)]
     wanted = {flag for flag in own.flags if not flag.endswith("-format")} | (entry.flags - {"fuzzy"})
-    wanted |= {"fuzzy"} if is_stale else set()
+    if is_stale:
+        wanted.add("fuzzy")
+    elif _is_marked_stale(own):  # It has been confirmed.
+        wanted.discard("fuzzy")
     if (
         not is_same
         or wanted != own.flags
@@ -122,7 +132,7 @@ def _with_translation(entry: Entry, own: Entry, is_stale: bool) -> Entry:
     ):
         listed = ", ".join(sorted(filter(None, wanted), key=lambda flag: (flag != "fuzzy", flag)))
         flags = [f"#, {listed}{entry.line_end}"] if listed else []
-        new.comments = [*_translators(new), *made, *flags, *before]
+        new.comments = [*_translators(new), *made, *flags, *(before if is_stale else ())]
     return new
 
 

@@ -8,7 +8,13 @@ from lxml import etree
 
 from dragoman.documents.document import Original
 from dragoman.documents.formats.xliff.codes import Element
-from dragoman.documents.formats.xliff.review import AUTHOR, UNSTARTED, is_marked_stale, mark_stale
+from dragoman.documents.formats.xliff.review import (
+    AUTHOR,
+    UNSTARTED,
+    is_marked_stale,
+    mark_confirmed,
+    mark_stale,
+)
 from dragoman.documents.update import Claim, Key, digest, is_machines
 from dragoman.text.matching import predecessors, similarity
 from dragoman.text.xml import inherited, local_name, name_beside
@@ -35,8 +41,10 @@ class Merging:
         """The new units whose place a translated one has taken."""
         for j, unit in enumerate(ours):
             if j in was and (text := _text_digest(own := theirs[was[j]])):
-                row, fits = rows.get(_key(own)), _source(own) == _source(unit) and not is_marked_stale(own)
-                claim = self._update.claim(_key(unit), _where(unit), self._sources[unit], text, row, fits)
+                row, fits = rows.get(_key(own)), _source(own) == _source(unit)
+                claim = self._update.claim(
+                    _key(unit), _where(unit), self._sources[unit], text, row, fits, is_marked_stale(own)
+                )
                 self._claims[unit if claim.is_open else self._keep(unit, own, claim)] = claim
         taken = set(was.values())
         for own in (one for i, one in enumerate(theirs) if i not in taken and _text_digest(one)):
@@ -69,6 +77,8 @@ class Merging:
             _copy_translation(own, kept := deepcopy(unit))
         if claim.is_stale:
             mark_stale(kept, _source(own) if _source(own) != _source(unit) else "")
+        elif is_marked_stale(kept):
+            mark_confirmed(kept)
         kept.tail = unit.tail
         unit.getparent().replace(unit, kept)
         claim.row = claim.row._replace(text=_text_digest(kept))

@@ -39,6 +39,12 @@ def mark_stale(unit: Element, old_source: str) -> None:
         unit.append(_new(unit, "note", f"Translated from: {old_source}", {"from": f"{AUTHOR}-source"}))
 
 
+def mark_confirmed(unit: Element) -> None:
+    for holder in unit.iterchildren("{*}target", "{*}segment"):
+        holder.set("state", "translated")
+        etree.strip_attributes(holder, "state-qualifier", "subState")
+
+
 def is_marked_stale(unit: Element) -> bool:
     """Whether nobody has confirmed it since `mark_stale`."""
     return any(
