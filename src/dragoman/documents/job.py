@@ -99,7 +99,7 @@ class Job:
             if self._whole and self._whole.is_stale:
                 raise Unmergeable(
                     f"{update.name} is stale: it was edited, and its source has changed.",
-                    "Bring it up to date yourself.",
+                    Advice("Bring it up to date yourself, and then give {confirm:True}."),
                 )
             return None
         return document
@@ -169,7 +169,10 @@ class Job:
         row = next(iter(update.rows), None)
         if last and update.data and not row:
             row = Row(_WHOLE, last.source, last.output, "machine" if last.is_untouched else "person")
-        self._whole = update.claim(_WHOLE, "", self._source, digest(update.data) if update.data else "", row)
+        # An edit, or a mere saving, may be of any other part of the file.
+        stays_stale = row is not None and row.state == "stale" and row.basis != self._source
+        text = digest(update.data) if update.data else ""
+        self._whole = update.claim(_WHOLE, "", self._source, text, row, is_marked=stays_stale)
         return read(self.original) if update.wants(self._whole) else Document(self.original, [], bytes)
 
     def _save(self, content: bytes | None) -> None:

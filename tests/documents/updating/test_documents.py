@@ -203,3 +203,15 @@ def test_what_is_stale_in_a_review_is_stale_in_the_output_until_the_reviewer_con
     edit(review, "needs-review-translation", "translated")
     assert dragoman.apply_review(source, review, output) == run(source, output, check=True) == []
     assert "Mine." in text_in(output)
+
+
+def test_an_office_file_is_stale_through_any_edit_until_it_is_confirmed(run):
+    source, output = Path("a.docx"), Path("b.docx")
+    source.write_bytes(SOURCES["a.docx"]({"k1": "The cat.", "k2": "In 30 days."}))
+    run(source, output)
+    source.write_bytes(SOURCES["a.docx"]({"k1": "The cat.", "k2": "In 7 days."}))
+    for old, new in (("THE CAT.", "Le chat."), ("Le chat.", "Le minou.")):
+        edit(output, old, new)
+        with pytest.raises(dragoman.DragomanError, match=r"is stale.*confirm=True"):
+            run(source, output)
+    assert run(source, output, confirm=True) == run(source, output, check=True) == []
