@@ -49,7 +49,7 @@ class BareTranslator:
     ) -> list[list[Draft]]:
         """`beginnings` has, for each sentence, the target tokens that its drafts must start with."""
         asked = list(zip(sentences, map(tuple, beginnings or [[]] * len(sentences)), strict=True))
-        requests = {one: Request(self.source_ids(one[0]), prefix=one[1], barred=barred) for one in asked}
+        requests = {one: Request(self.source_ids(one[0]), prefix=[*one[1]], barred=barred) for one in asked}
         found = dict(zip(requests, self._directed.search(list(requests.values()), search), strict=True))
         return [
             [Draft(sentence, self.model.target.decode(one.ids), one) for one in found[sentence, prefix]]
