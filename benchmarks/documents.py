@@ -17,8 +17,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from dragoman.alignment.links import Link
-from dragoman.documents.document import Original
 from dragoman.documents.translate import translate_document
+from dragoman.formats.document import Original
 from dragoman.models.loading import load_model
 from dragoman.text.protected import find_protected
 from dragoman.translation.options import Options

@@ -21,10 +21,10 @@ from common import evenly_spaced, read_side
 from sacrebleu import corpus_bleu
 
 from dragoman import Translator
-from dragoman.documents.document import Original
 from dragoman.documents.translate import translate_document
 from dragoman.engines.engine import Forced
 from dragoman.engines.request import Hypothesis, Ids, Request, Search
+from dragoman.formats.document import Original
 from dragoman.models.loading import load_model
 from dragoman.models.model import Model
 from dragoman.text.inflection.phrases import forms_of, is_verb

@@ -11,7 +11,7 @@ from random import Random
 
 from common import DRAGOMAN, measured, print_table, read_side
 
-from dragoman.corpus.pairs import one_line
+from dragoman.formats.pairs import one_line
 
 
 def main():

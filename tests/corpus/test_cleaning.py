@@ -5,9 +5,9 @@ import pytest
 
 from dragoman.corpus.cleaning import CleaningReport, clean
 from dragoman.corpus.diagnosis import RunSample
-from dragoman.corpus.pairs import Pair
 from dragoman.corpus.reader import open_corpus
 from dragoman.errors import DragomanError
+from dragoman.formats.pairs import Pair
 from tests.corpus.forms import PAIRS
 
 SHUFFLED = random.Random(1).sample(PAIRS, len(PAIRS))

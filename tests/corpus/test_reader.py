@@ -6,9 +6,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from dragoman.corpus import parallel
-from dragoman.corpus.pairs import Pair
 from dragoman.corpus.reader import open_corpus
 from dragoman.errors import DragomanError
+from dragoman.formats.pairs import Pair
 from tests.corpus.forms import FORMS, workbook, zipped
 
 
@@ -113,7 +113,7 @@ def test_an_encoding_does_not_garble_the_utf8_file_beside_it(write):
     ("name", "content", "message"),
     [
         ("c.tsv", bytes(range(256)), "binary"),
-        ("c.xls", b"\xd0\xcf\x11\xe0\xa1\xb1", "Save it as plain .xlsx"),
+        ("c.xls", b"\xd0\xcf\x11\xe0\xa1\xb1", "Save it as DOCX, PPTX or XLSX"),
         ("c.xml", '<?xml version="1.0"?><html/>', "neither TMX nor XLIFF"),
         ("c.zip", zipped({"README": "Hello"}), "neither two parallel files"),
         ("c.zip", zipped({"c.en": "a\n", "c.fr": "b\n"})[:-30], "damaged"),

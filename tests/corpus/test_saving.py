@@ -10,9 +10,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from dragoman import DragomanError
-from dragoman.corpus.pairs import Pair, one_line
 from dragoman.corpus.reader import open_corpus
 from dragoman.corpus.saving import write_pairs
+from dragoman.formats.pairs import Pair, one_line
 
 EN_FR = ("--from", "en", "--to", "fr")
 OLD, NEW = ("The tea is hot.", "Le thé est brûlant."), ("Her sister is here.", "Sa sœur est là.")

@@ -7,8 +7,8 @@ from dataclasses import replace
 import regex
 
 from dragoman.alignment.links import Link
-from dragoman.documents.document import Original
 from dragoman.documents.translate import translate_document
+from dragoman.formats.document import Original
 from dragoman.translation.options import Options
 from dragoman.translation.results import Translation
 

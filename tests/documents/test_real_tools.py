@@ -10,10 +10,10 @@ from lxml import etree
 
 import dragoman
 from tests.documents.fakes import Cipher, rot13, through
-from tests.documents.formats.test_po import TEMPLATE, check_with_msgfmt
-from tests.documents.formats.test_subtitles import srt
-from tests.documents.formats.test_xliff import unit, version_1
 from tests.documents.word_files import outline
+from tests.formats.test_po import TEMPLATE, check_with_msgfmt
+from tests.formats.test_subtitles import srt
+from tests.formats.test_xliff import unit, version_1
 
 pytestmark = pytest.mark.slow
 

@@ -6,8 +6,8 @@ import dragoman
 from tests.documents import office_files
 from tests.documents.catalogue_files import CATALOGUES
 from tests.documents.fakes import Reversing, Shouting
-from tests.documents.formats.test_po import TEMPLATE
-from tests.documents.formats.test_subtitles import srt
+from tests.formats.test_po import TEMPLATE
+from tests.formats.test_subtitles import srt
 
 PAGE = '<p>The <b>red</b> car is <a href="/x">very fast</a>.</p>\n<p><i>Run <code>make</code> now.</i></p>\n'
 TEXTS = CATALOGUES | {

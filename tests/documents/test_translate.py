@@ -5,11 +5,12 @@ import pytest
 from lxml import etree
 
 import dragoman
-from dragoman.documents.document import Original
-from dragoman.documents.formats import registry
-from dragoman.documents.formats.registry import FORMATS, detect_format, read_document
 from dragoman.documents.merging import extract, merge
 from dragoman.errors import DragomanError
+from dragoman.formats import as_document
+from dragoman.formats.as_document import detect_format, read_document
+from dragoman.formats.document import Original
+from dragoman.formats.registry import DOCUMENTS
 from dragoman.translation.results import Passage, Translation
 from tests.documents.fakes import Identity, Shouting, translate_bytes
 from tests.documents.word_files import docx
@@ -42,7 +43,7 @@ def test_detect_format(name, data, format):
         (b"text\n" * 5000 + b"\0\1", {"name": "a.txt"}, "binary"),
         *(
             (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", {"name": "a", "format": f}, "binary|or is damaged")
-            for f in FORMATS
+            for f in DOCUMENTS
         ),
     ],
     ids=lambda value: str(value)[:40],
@@ -89,7 +90,7 @@ def test_translate_file(tmp_path):
     ],
 )
 def test_a_failure_changes_no_file(tmp_path, monkeypatch, source, output, cause):
-    monkeypatch.setattr(registry, "MAX_BYTES", 100)
+    monkeypatch.setattr(as_document, "MAX_BYTES", 100)
     files = {"a.txt": "one", "a.po": "two", "b.txt": "old", "long.txt": "a" * 101}
     for name, text in files.items():
         (tmp_path / name).write_text(text)

@@ -5,7 +5,7 @@ import pytest
 from sacrebleu import corpus_bleu, corpus_chrf
 
 import dragoman
-from dragoman.corpus.pairs import one_line
+from dragoman.formats.pairs import one_line
 from dragoman.translation.results import Translation
 from tests.browser import browser, page  # noqa: F401
 from tests.tiny import PAIRS, tiny_folder

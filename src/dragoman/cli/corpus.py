@@ -36,7 +36,7 @@ def corpus(
     from dragoman.corpus.cleaning import CleaningReport, clean
     from dragoman.corpus.reader import open_corpus
     from dragoman.corpus.saving import write_pairs
-    from dragoman.corpus.writing import tsv_lines
+    from dragoman.formats.pairs import one_line
 
     if scores and not model:
         raise DragomanError("--scores needs a model to give them.", "Name one with --model.")
@@ -53,7 +53,7 @@ def corpus(
     else:
         pairs = clean(opened, report)
     if output is None:
-        sys.stdout.writelines(tsv_lines(pairs))
+        sys.stdout.writelines(f"{one_line(pair.source)}\t{one_line(pair.target)}\n" for pair in pairs)
         sys.stdout.flush()
     else:
         made_from = [path.resolve() for path in opened.files]

@@ -12,19 +12,19 @@ from dragoman.cli.wording import printable
 from dragoman.translation.options import Options
 
 if TYPE_CHECKING:
-    from dragoman.documents.document import Original
     from dragoman.documents.job import Mode
-    from dragoman.documents.provenance import Unsure
     from dragoman.documents.translate import Languages
+    from dragoman.formats.document import Original
+    from dragoman.formats.provenance import Unsure
     from dragoman.translator import Translator
 
 log = logging.getLogger(__name__)
 
 
 def original_of(path: Path | None, format: str | None, encoding: str | None) -> "Original":
-    from dragoman.documents.document import Original
-    from dragoman.documents.formats.registry import MAX_BYTES
     from dragoman.documents.reading import read_file
+    from dragoman.formats.document import Original
+    from dragoman.formats.registry import MAX_BYTES
 
     data = read_file(path) if path else sys.stdin.buffer.read(MAX_BYTES + 1)
     return Original(data, str(path or "standard input"), format, encoding)

@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 def check_is_lines(path: Path | None, document_format: str | None) -> None:
     if path and not document_format:
-        from dragoman.documents.formats.registry import detect_format
+        from dragoman.formats.as_document import detect_format
 
         document_format = detect_format(path.name, b"")
     if document_format not in (None, "lines"):

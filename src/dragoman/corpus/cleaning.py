@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from dragoman.corpus.lengths import length_in_letters
-from dragoman.corpus.pairs import Pair, one_line
 from dragoman.corpus.reader import Corpus
 from dragoman.corpus.report import CleaningReport
 from dragoman.errors import DragomanError
+from dragoman.formats.pairs import Pair, one_line
 
 MAX_LETTERS = 1500  # About 250 English words.
 MAX_RATIO = 3  # A fair translation is seldom even twice as long as its source.

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from statistics import fmean
 
-from dragoman.corpus.pairs import Pair
 from dragoman.corpus.shifts import Run, find_shift, find_unrelated
 from dragoman.errors import Advice
+from dragoman.formats.pairs import Pair
 from dragoman.text.identification import chance_of, rank_languages
 from dragoman.text.languages import matches, name
 

@@ -5,9 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from dragoman.corpus.formats.catalogues import open_catalogues, side_of_catalogue
-from dragoman.corpus.formats.recognition import ZIP, has_format_suffix, opener, recognise
-from dragoman.corpus.inputs import Input
+from dragoman.corpus.catalogues import open_catalogues, side_of_catalogue
 from dragoman.corpus.parallel import (
     SideFile,
     choose_sides,
@@ -16,8 +14,11 @@ from dragoman.corpus.parallel import (
     side_by_suffix,
     sides_of_stem,
 )
-from dragoman.corpus.parts import OpenedCorpus, ReadingOptions
 from dragoman.errors import DragomanError, cannot_read, suggestion
+from dragoman.formats.as_pairs import format_of_pairs, open_pairs
+from dragoman.formats.bilingual import OpenedCorpus, ReadingOptions
+from dragoman.formats.inputs import Input
+from dragoman.formats.recognition import ZIP
 
 
 @dataclass
@@ -51,10 +52,10 @@ def _identify(path: Path, options: ReadingOptions) -> list[FoundCorpus] | SideFi
     input = Input(path)
     if side := side_of_catalogue(input, options):
         return side
-    may_hold_pairs = has_format_suffix(input) or "-" in input.plain_name.suffix  # As train.en-fr does.
+    may_hold_pairs = input.has_suffix_of_pairs or "-" in input.plain_name.suffix  # As train.en-fr does.
     if not may_hold_pairs and (side := side_by_suffix(input, options)):
         return side
-    format = recognise(input, options)
+    format = format_of_pairs(input, options)
     if format == ZIP:
         return _from_zip(input, options)
     return [_single(input, format, path)] if format else side_by_name(input, options)
@@ -79,7 +80,7 @@ def _from_sides(sides: list[SideFile], options: ReadingOptions) -> FoundCorpus:
     input, path = sides[0].input, Path(sides[0].input.name)
     if sides[0].syntax and (sides[0].language or path.suffix.lower() != ".json"):
         raise DragomanError(f"{path} is a catalogue in one language.", "Name that of the other language too.")
-    format = recognise(input, options)
+    format = format_of_pairs(input, options)
     if not format and side_by_suffix(input, options) and not options.columns:
         raise DragomanError(f"{path} is one side of a corpus.", "Name the other too, or just their stem.")
     return _single(input, format or "delimited", path)
@@ -119,15 +120,17 @@ def _from_zip(archive: Input, options: ReadingOptions) -> list[FoundCorpus]:
     stems: dict[str, list[SideFile]] = {}
     for member in members:
         side = side_by_suffix(member, options) or side_by_name(member, options)
-        if side.label and not has_format_suffix(member):
+        if side.label and not member.has_suffix_of_pairs:
             stems.setdefault(side.stem, []).append(side)
     found = [_parallel(sides, [path], in_order=False) for sides in stems.values() if len(sides) > 1]
     if not found:
         tables = [
-            member for member in members if has_format_suffix(member) or member.plain_name.suffix == ".txt"
+            member for member in members if member.has_suffix_of_pairs or member.plain_name.suffix == ".txt"
         ]
         flat = [member for member in tables if not member.head().startswith(b"PK")]
-        found = [_single(member, format, path) for member in flat if (format := recognise(member, options))]
+        found = [
+            _single(member, format, path) for member in flat if (format := format_of_pairs(member, options))
+        ]
     if not found:
         raise DragomanError(
             f"{path} holds neither two parallel files nor a file of pairs.",
@@ -137,7 +140,7 @@ def _from_zip(archive: Input, options: ReadingOptions) -> list[FoundCorpus]:
 
 
 def _single(input: Input, format: str, path: Path) -> FoundCorpus:
-    return FoundCorpus([path], partial(opener(format), input))
+    return FoundCorpus([path], partial(open_pairs, format, input))
 
 
 def _parallel(sides: list[SideFile], files: list[Path], in_order: bool) -> FoundCorpus:

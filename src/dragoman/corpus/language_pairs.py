@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dragoman.corpus.discovery import FoundCorpus, discover
-from dragoman.corpus.parts import OpenedCorpus, OtherLanguages, ReadingOptions
 from dragoman.corpus.reader import Corpus
 from dragoman.errors import DragomanError
 from dragoman.files import StrPath, one_or_several
+from dragoman.formats.bilingual import OpenedCorpus, OtherLanguages, ReadingOptions
 
 
 def open_by_language_pair(

@@ -7,10 +7,10 @@ from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
-from dragoman.corpus.inputs import Input
-from dragoman.corpus.pairs import Pair
-from dragoman.corpus.parts import Entries, OpenedCorpus, ReadingOptions, choose_languages, is_reversed
 from dragoman.errors import DragomanError
+from dragoman.formats.bilingual import Entries, OpenedCorpus, ReadingOptions, choose_languages, is_reversed
+from dragoman.formats.inputs import Input
+from dragoman.formats.pairs import Pair
 from dragoman.text.languages import code_named, is_known, is_well_formed, matches, normalize
 
 # Files up to this size are counted on opening, since a reader that stops early would miss a mismatch.

@@ -7,10 +7,10 @@ from itertools import chain, islice
 from pathlib import Path
 
 from dragoman.corpus.discovery import FoundCorpus, discover
-from dragoman.corpus.pairs import Pair, Skipped
-from dragoman.corpus.parts import OpenedCorpus, ReadingOptions, UnsettledLanguages, stated_language
 from dragoman.errors import DragomanError
 from dragoman.files import StrPath, one_or_several
+from dragoman.formats.bilingual import OpenedCorpus, ReadingOptions, UnsettledLanguages, stated_language
+from dragoman.formats.pairs import Pair, Skipped
 from dragoman.text.languages import normalize
 
 EXAMPLES_KEPT = 3

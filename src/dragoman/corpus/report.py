@@ -4,9 +4,9 @@ from collections import Counter
 from pathlib import Path
 
 from dragoman.corpus.diagnosis import RunSample, diagnose
-from dragoman.corpus.pairs import Pair, one_line
 from dragoman.corpus.reader import EXAMPLES_KEPT, Corpus
 from dragoman.errors import Advice
+from dragoman.formats.pairs import Pair, one_line
 
 _EXAMPLE_LENGTH = 45  # Two of them and their place fit on a line of a wide terminal.
 

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dragoman.cache import Store, digest, stamp
-from dragoman.corpus.formats.delimited import find_table
-from dragoman.corpus.formats.recognition import opener, recognise
-from dragoman.corpus.inputs import Input
-from dragoman.corpus.pairs import Pair, one_line
-from dragoman.corpus.parts import Entries, ReadingOptions
-from dragoman.corpus.tables.rows import written_row
-from dragoman.corpus.writing import TMX_END, tmx_opening, tmx_unit
 from dragoman.errors import Advice, DragomanError
 from dragoman.files import atomic_file
+from dragoman.formats.as_pairs import format_of_pairs, open_pairs
+from dragoman.formats.bilingual import Entries, ReadingOptions
+from dragoman.formats.inputs import Input
+from dragoman.formats.pairs import Pair, one_line
+from dragoman.formats.tables.delimited import find_table
+from dragoman.formats.tables.rows import written_row
+from dragoman.formats.tmx.writing import TMX_END, tmx_opening, tmx_unit
 from dragoman.text.decoding import Decoder
 from dragoman.text.xml import declared_encoding
 
@@ -128,7 +128,7 @@ def _frame_of(path: Path, options: ReadingOptions) -> _Frame:
         is_compressed = not input.head().startswith(file.read(4))
         file.seek(max(0, input.size - _TAIL))
         tail = file.read()
-    if is_compressed or recognise(input, options) not in (("tmx",) if is_tmx else ("delimited", None)):
+    if is_compressed or format_of_pairs(input, options) not in (("tmx",) if is_tmx else ("delimited", None)):
         raise DragomanError(f"it is no plain {'TMX memory' if is_tmx else 'table'}.")
     decoder = input.decoder(declared=declared_encoding(input.head()))
     first_end = re.search(r"\r\n?|\n", next(decoder.stream(input.chunks()), ""))
@@ -139,7 +139,7 @@ def _frame_of(path: Path, options: ReadingOptions) -> _Frame:
 def _memory_frame(
     input: Input, options: ReadingOptions, decoder: Decoder, tail: bytes, line_end: str
 ) -> _Frame:
-    memory = opener("tmx")(input, options)
+    memory = open_pairs("tmx", input, options)
     languages = memory.source or options.source, memory.target or options.target
     tmx_opening(*languages)  # It refuses languages that are not known.
     if (end := tail.rfind("</body>".encode(decoder.encoding or "ascii"))) < 0:

@@ -11,7 +11,7 @@ from math import log
 from statistics import StatisticsError, correlation, fmean, median, pstdev
 
 from dragoman.corpus.lengths import length_in_letters
-from dragoman.corpus.pairs import Pair
+from dragoman.formats.pairs import Pair
 
 Run = list[Pair]  # Consecutive pairs of one file.
 

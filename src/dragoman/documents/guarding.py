@@ -8,8 +8,8 @@ from typing import BinaryIO
 
 from dragoman.documents.output import Output
 from dragoman.documents.record import Record
-from dragoman.documents.update import Unmergeable, digest_of_file
 from dragoman.files import StrPath, atomic_file, cannot_write, is_stream, nearest_folder
+from dragoman.formats.update import Unmergeable, digest_of_file
 
 
 @contextmanager

@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
 
-from dragoman.documents.document import Document, Original
-from dragoman.documents.formats.registry import FORMATS, MAX_BYTES, format_of, read_document
 from dragoman.documents.output import Output
 from dragoman.documents.output_name import check_output_name
 from dragoman.documents.reading import read_file
 from dragoman.documents.record import Record
-from dragoman.documents.update import Claim, Row, Unmergeable, Update, digest
 from dragoman.errors import Advice, DragomanError
+from dragoman.formats.as_document import format_of, read_document
+from dragoman.formats.document import Document, Original
+from dragoman.formats.registry import DOCUMENTS, MAX_BYTES
+from dragoman.formats.update import Claim, Row, Unmergeable, Update, digest
 from dragoman.text.locales import base_language
 
 _WHOLE = ("*",)  # The key of the one unit of a file that cannot be merged with.
@@ -42,7 +43,7 @@ class Job:
         ledger: Callable[[bytes], Record | None] | None = None,
     ) -> None:
         """`format` is the output's. In a folder, `ledger` gives what that says of the output's content."""
-        self._format, self._mode = FORMATS[format], mode
+        self._format, self._mode = DOCUMENTS[format], mode
         is_catalogue = self._format.units == "messages" and format == format_of(original)
         if format == format_of(original) and not ledger:
             check_output_name(path, format, original.name)

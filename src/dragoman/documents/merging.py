@@ -6,8 +6,8 @@ Between the two steps the caller is free: the command calls a translator, and th
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from dragoman.documents.document import Document, Segment
-from dragoman.documents.provenance import Unsure, unsure_sentences
+from dragoman.formats.document import Document, Segment
+from dragoman.formats.provenance import Unsure, unsure_sentences
 from dragoman.text.marks import has_letters
 from dragoman.translation.projection.flat import Flat, peel
 from dragoman.translation.projection.project import Projection, needs_alignment

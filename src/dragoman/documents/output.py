@@ -15,7 +15,6 @@ from typing import BinaryIO
 
 from dragoman.documents.reading import opened
 from dragoman.documents.record import Record, beside, in_cache, read_record
-from dragoman.documents.update import digest_of_file
 from dragoman.errors import DragomanError, cannot_read
 from dragoman.files import (
     StrPath,
@@ -25,6 +24,7 @@ from dragoman.files import (
     new_file,
     resolved,
 )
+from dragoman.formats.update import digest_of_file
 
 log = logging.getLogger(__name__)
 

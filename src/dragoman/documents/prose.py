@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from dragoman.documents.document import Original, Segment
-from dragoman.documents.formats.registry import format_of, read_document
 from dragoman.errors import DragomanError
+from dragoman.formats.as_document import format_of, read_document
+from dragoman.formats.document import Original, Segment
 from dragoman.text.marks import leaves
 from dragoman.text.rewriting import OBJECT
 from dragoman.text.wrapping import is_wrapped

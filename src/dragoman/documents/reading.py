@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from dragoman.documents.formats.registry import MAX_BYTES
 from dragoman.errors import cannot_read
 from dragoman.files import StrPath
+from dragoman.formats.registry import MAX_BYTES
 
 
 def read_file(path: StrPath) -> bytes:

@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dragoman.documents.update import Row, digest
 from dragoman.errors import DragomanError, cannot_read
+from dragoman.formats.update import Row, digest
 from dragoman.machine import cache_folder
 
 FORMAT_VERSION = 1

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from dragoman.documents.update import digest
 from dragoman.files import fingerprint
+from dragoman.formats.update import digest
 from dragoman.translation.options import Options
 
 _WITHOUT_EFFECT = ("confidence", "align", "n_best", "summary", "known")

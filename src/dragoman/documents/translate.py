@@ -6,14 +6,14 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, Protocol
 
-from dragoman.documents.document import Document, Original
-from dragoman.documents.formats.registry import format_of, read_document
 from dragoman.documents.job import Job, Mode
 from dragoman.documents.merging import Extract, Progress, TranslatedDocument, extract, merge
 from dragoman.documents.output import SavedMeanwhile
 from dragoman.documents.reading import read_file
 from dragoman.documents.settings import digest_of_settings
 from dragoman.files import StrPath, check_output_file, is_stream, write_atomically
+from dragoman.formats.as_document import format_of, read_document
+from dragoman.formats.document import Document, Original
 from dragoman.translation.options import Options
 from dragoman.translation.results import Passage, Translation
 

@@ -5,7 +5,6 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from dragoman.corpus.pairs import one_line
 from dragoman.corpus.reader import Corpus, open_corpus
 from dragoman.engines.choice import open_engine
 from dragoman.engines.request import Search
@@ -14,6 +13,7 @@ from dragoman.evaluation.results import Evaluation, EvaluationSet, ScoredModel
 from dragoman.evaluation.saving import check_saving_folder, save_translations
 from dragoman.evaluation.scores import interval, measure
 from dragoman.files import StrPath, check_output_file, one_or_several, write_atomically
+from dragoman.formats.pairs import one_line
 from dragoman.models.loading import load_model
 from dragoman.translator import Translator
 

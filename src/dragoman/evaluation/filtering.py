@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from dragoman.corpus.cleaning import clean
-from dragoman.corpus.pairs import Pair, one_line
 from dragoman.corpus.reader import Corpus
 from dragoman.corpus.report import CleaningReport
-from dragoman.corpus.tables.rows import written_row
 from dragoman.engines.choice import open_engine
 from dragoman.errors import DragomanError
 from dragoman.evaluation.misalignment import Judgement, judge
 from dragoman.files import atomic_file, check_output_file
+from dragoman.formats.pairs import Pair, one_line
+from dragoman.formats.tables.rows import written_row
 from dragoman.models.loading import load_model
 from dragoman.translation.bare import BareTranslator
 

@@ -12,8 +12,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from dragoman.corpus.pairs import Pair
 from dragoman.errors import DragomanError
+from dragoman.formats.pairs import Pair
 from dragoman.translation.bare import BareTranslator
 
 _BLOCK = 2000  # Pairs that are scored together, and lend each other decoys.

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from pathlib import Path, PurePath
 
-from dragoman.corpus.pairs import one_line
 from dragoman.errors import DragomanError
 from dragoman.evaluation.results import Evaluation, EvaluationSet
 from dragoman.files import check_writable_folder, write_atomically
+from dragoman.formats.pairs import one_line
 
 
 def check_saving_folder(folder: Path) -> None:

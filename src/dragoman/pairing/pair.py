@@ -4,10 +4,10 @@ import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from dragoman.corpus.pairs import Pair
 from dragoman.corpus.saving import write_pairs
 from dragoman.errors import Advice, DragomanError
 from dragoman.files import StrPath, check_output_file, fingerprint
+from dragoman.formats.pairs import Pair
 from dragoman.pairing.catalogues import by_key
 from dragoman.pairing.helping import Helper, open_helper
 from dragoman.pairing.inputs import Inputs

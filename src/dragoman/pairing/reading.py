@@ -4,16 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from dragoman.corpus.pairs import one_line
-from dragoman.documents.document import Original, Segment
-from dragoman.documents.formats.registry import detect_format
 from dragoman.documents.prose import as_unreadable, plain_text, read_prose
 from dragoman.documents.reading import read_file
 from dragoman.errors import DragomanError
+from dragoman.formats.as_document import detect_format
+from dragoman.formats.document import Original, Segment
+from dragoman.formats.pairs import one_line
+from dragoman.formats.registry import BILINGUAL
 from dragoman.pairing.sides import Sentence
 from dragoman.text.sentences import sentence_spans
 
-BILINGUAL_FORMATS = ("po", "xliff", "qt")
+BILINGUAL_FORMATS = [name for name, one in BILINGUAL.items() if one.units == "messages"]
 
 # A text file of this many lines, most of them one sentence, has been cut by someone already.
 _FEWEST_CUT_LINES, _CUT_SHARE, _MOST_IN_A_CUT_LINE = 100, 2 / 3, 4

@@ -3,8 +3,8 @@
 from itertools import chain
 from typing import Any
 
-from dragoman.documents.document import Original
 from dragoman.documents.merging import TranslatedDocument
+from dragoman.formats.document import Original
 from dragoman.server.schemas import AUTO, TranslateFields
 from dragoman.translation.results import Translation
 

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from fastapi import FastAPI, HTTPException, Request, Response
 
-from dragoman.documents.formats.registry import ALL_SUFFIXES
+from dragoman.formats.registry import ALL_SUFFIXES
 from dragoman.server import schemas
 from dragoman.server.admission import Admission
 from dragoman.server.catalog import Catalog

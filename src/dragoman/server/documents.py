@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TypeVar
 
-from dragoman.documents.document import Original
-from dragoman.documents.formats.registry import read_document
 from dragoman.documents.merging import TranslatedDocument, extract, merge
 from dragoman.errors import DragomanError
+from dragoman.formats.as_document import read_document
+from dragoman.formats.document import Original
 from dragoman.server.batcher import Batcher, Task
 from dragoman.translation.results import Passage, Translation
 

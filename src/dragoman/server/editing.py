@@ -8,9 +8,9 @@ from typing import TypeVar
 
 from pydantic_core import to_json
 
-from dragoman.corpus.pairs import Pair
-from dragoman.corpus.writing import tmx_lines
 from dragoman.errors import DragomanError
+from dragoman.formats.pairs import Pair
+from dragoman.formats.tmx.writing import tmx_lines
 from dragoman.server import schemas
 from dragoman.server.answers import Answer
 from dragoman.server.detection import detect

@@ -4,9 +4,9 @@ import asyncio
 from dataclasses import asdict
 from pathlib import PureWindowsPath
 
-from dragoman.documents.document import Original
-from dragoman.documents.formats.registry import ALL_SUFFIXES
 from dragoman.errors import DragomanError
+from dragoman.formats.document import Original
+from dragoman.formats.registry import ALL_SUFFIXES
 from dragoman.server import answers
 from dragoman.server.answers import Answer
 from dragoman.server.batcher import Batcher

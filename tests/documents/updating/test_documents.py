@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import dragoman
-from dragoman.documents.update import digest, digest_of_file
+from dragoman.formats.update import digest, digest_of_file
 from tests.documents.updating.accidents import accident
 from tests.documents.updating.sources import SOURCES, edit, text_in
 
@@ -170,7 +170,7 @@ def test_a_record_is_read_through_a_merge_conflict_and_refused_if_damaged_or_lat
 
 
 def test_a_file_has_the_digest_of_its_content(monkeypatch):
-    monkeypatch.setattr("dragoman.documents.update._BLOCK", 2)
+    monkeypatch.setattr("dragoman.formats.update._BLOCK", 2)
     EN.write_bytes(data := b"a\r\nb\r\r\r\n\r")
     with EN.open("rb") as file:
         assert digest_of_file(file) == digest(data)

@@ -12,8 +12,9 @@ import string
 import pytest
 
 import dragoman
-from dragoman.documents.formats.registry import FORMATS, detect_format
-from dragoman.documents.update import Unmergeable
+from dragoman.formats.as_document import detect_format
+from dragoman.formats.registry import DOCUMENTS
+from dragoman.formats.update import Unmergeable
 from tests.documents.fakes import Shouting
 from tests.documents.updating.accidents import accident
 from tests.documents.updating.sources import SOURCES, edit, text_in
@@ -125,7 +126,7 @@ def _format(name):
 
 
 def test_every_format_is_tried():
-    assert set(map(_format, SOURCES)) == set(FORMATS)
+    assert set(map(_format, SOURCES)) == set(DOCUMENTS)
 
 
 @pytest.mark.parametrize("seed", range(_SEEDS))
@@ -135,7 +136,7 @@ def test_every_format_is_tried():
 )
 def test_no_persons_text_is_lost_and_no_stale_text_goes_unreported(tmp_path, name, is_for_review, seed):
     history = History(tmp_path, name, "review" if is_for_review else ("file", "folder")[seed % 2], seed)
-    is_whole, chance = FORMATS[_format(name)].units == "file" and not is_for_review, history.random
+    is_whole, chance = DOCUMENTS[_format(name)].units == "file" and not is_for_review, history.random
     for turn in range(3 if is_whole else 5):
         for _ in range(chance.randint(1, 3)):
             history.change_source()

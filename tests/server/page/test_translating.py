@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from dragoman.documents.formats.registry import ALL_SUFFIXES
+from dragoman.formats.registry import ALL_SUFFIXES
 from dragoman.server.catalog import Catalog, load_catalog
 from tests.browser import NETWORK_NAME
 from tests.server.page import steps

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dragoman
-from dragoman.corpus.pairs import Pair
 from dragoman.corpus.saving import write_pairs
+from dragoman.formats.pairs import Pair
 from dragoman.translation.memory.words import similarity
 from tests.translation.scripted import WORDS, linked, one, scripted, seen, word_for_word
 

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dragoman.documents.folder.ledger import NAME as LEDGER
-from dragoman.documents.formats.registry import FORMATS, SHARED_SUFFIXES, SUFFIXES, opening_of
 from dragoman.documents.output import Output
-from dragoman.errors import DragomanError, cannot_read
+from dragoman.documents.reading import opened
+from dragoman.errors import DragomanError
 from dragoman.files import resolved
+from dragoman.formats.recognition import OPENING_BYTES, recognise
+from dragoman.formats.registry import DOCUMENTS, SHARED_SUFFIXES, SUFFIXES, UNREADABLE_SUFFIXES
 from dragoman.text.locales import base_language
 
 MAX_FILES = 200_000
@@ -62,19 +64,14 @@ def reason_to_skip(path: Path, format: str | None, language: str | None = None) 
         return ""
     if _SETTINGS.fullmatch(path.name):
         return "a program's settings"
-    if suffix == ".pdf":
-        return "a PDF: translate the document that it was made from"
-    if suffix in (".doc", ".ppt", ".xls", ".rtf"):
-        return "an old Office format: save it as DOCX, PPTX or XLSX"
+    if unreadable := UNREADABLE_SUFFIXES.get(suffix):
+        return f"{unreadable.what.partition(',')[0]}: {unreadable.remedy[0].lower()}{unreadable.remedy[1:-1]}"
     is_document = suffix in SUFFIXES or (
-        suffix in SHARED_SUFFIXES and _opens_as(path, SHARED_SUFFIXES[suffix])
+        suffix in SHARED_SUFFIXES and _format(path) == SHARED_SUFFIXES[suffix]
     )
     return "" if is_document else "not a document"
 
 
-def _opens_as(path: Path, format: str) -> bool:
-    try:
-        with path.open("rb") as file:
-            return re.match(FORMATS[format].opening or "", opening_of(file.read(8192))) is not None
-    except OSError as error:
-        raise cannot_read(path, error) from error
+def _format(path: Path) -> str | None:
+    with opened(path) as file:
+        return recognise(str(path), file.read(OPENING_BYTES), DOCUMENTS)

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from dragoman.documents.reading import read_file
 from dragoman.documents.record import Record, beside
-from dragoman.documents.update import digest
 from dragoman.errors import DragomanError
 from dragoman.files import write_atomically
+from dragoman.formats.update import digest
 
 NAME = ".dragoman-folder.json"
 FORMAT_VERSION = 2

@@ -7,9 +7,9 @@ from urllib.parse import quote, unquote
 
 import regex
 
-from dragoman.documents.formats.registry import SUFFIXES
 from dragoman.documents.reading import read_file
 from dragoman.errors import DragomanError
+from dragoman.formats.registry import SUFFIXES
 
 # In bytes, since the syntax is ASCII. It matches a relative path, without its #fragment or ?query.
 _LINK = regex.compile(

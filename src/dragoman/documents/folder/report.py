@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dragoman.documents.provenance import Unsure
+from dragoman.formats.provenance import Unsure
 
 _MOST_NAMED = 5
 

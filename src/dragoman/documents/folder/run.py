@@ -8,16 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from dragoman.documents.document import Document, Original
 from dragoman.documents.folder.finding import files_in, reason_to_skip
 from dragoman.documents.folder.ledger import Ledger
 from dragoman.documents.folder.links import Links, absolute, is_page, with_links_from
 from dragoman.documents.folder.report import FolderReport
-from dragoman.documents.formats.registry import format_of, named_format
 from dragoman.documents.job import Job, Mode
 from dragoman.documents.merging import Extract, Progress, extract, merge
 from dragoman.documents.output import Output, SavedMeanwhile
-from dragoman.documents.provenance import least_certain
 from dragoman.documents.reading import opened, read_file
 from dragoman.documents.record import Record, beside
 from dragoman.documents.translate import (
@@ -28,9 +25,13 @@ from dragoman.documents.translate import (
     settings_of,
     with_languages,
 )
-from dragoman.documents.update import Unmergeable, digest_of_file
 from dragoman.errors import DragomanError
 from dragoman.files import StrPath, cannot_write, check_output_file, check_writable_folder, resolved
+from dragoman.formats.as_document import format_of
+from dragoman.formats.document import Document, Original
+from dragoman.formats.provenance import least_certain
+from dragoman.formats.registry import named_format
+from dragoman.formats.update import Unmergeable, digest_of_file
 from dragoman.translation.options import Options
 from dragoman.translation.results import Translation
 

@@ -6,24 +6,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from dragoman.documents.document import Document, Original
-from dragoman.documents.formats.registry import FORMATS, MAX_BYTES, detect_format, read_document
-from dragoman.documents.formats.xliff.codes import Element
-from dragoman.documents.formats.xliff.review import is_marked_stale
 from dragoman.documents.job import Job, Mode
-from dragoman.documents.provenance import shown
 from dragoman.documents.reading import read_file
 from dragoman.documents.review.codes import BrokenCode, Coded, checksum, signature
 from dragoman.errors import DragomanError
 from dragoman.files import StrPath, check_output_file, is_stream, write_atomically
+from dragoman.formats.as_document import detect_format, read_document
+from dragoman.formats.document import Document, Original
+from dragoman.formats.provenance import shown
+from dragoman.formats.registry import DOCUMENTS, MAX_BYTES
+from dragoman.formats.xliff.review import is_marked_stale
+from dragoman.formats.xliff.units import languages_of, parse_xliff, standing_of
 from dragoman.text.languages import is_well_formed, normalize
 from dragoman.text.marks import has_letters
 from dragoman.text.matching import predecessors
-from dragoman.text.xml import local_name, parse_xml
+from dragoman.text.xml import Element
 
 log = logging.getLogger(__name__)
 
-_CONFIRMED = ("translated", "final", "signed-off")
 _MOST_NAMED, _QUOTED = 20, 40
 
 
@@ -52,11 +52,11 @@ def with_review(
     format = original.format or (
         made_as if made_as == "text" else detect_format(original.name, original.data)
     )
-    if made_as in FORMATS and made_as != format and not original.format:
+    if made_as in DOCUMENTS and made_as != format and not original.format:
         raise DragomanError(
             f"{reviewed} was made from {file.get('original')}, which is not like {original.name}."
         )
-    source, target = (_language(file, side) for side in ("source", "target"))
+    source, target = map(_language, languages_of(file))
     original = replace(original, format=format, source_language=source, target_language=target)
     job = Job(original, output, format, Mode(force=force)) if output and not is_stream(output) else None
     document = job.open(is_review=True) if job else read_document(original)
@@ -74,9 +74,9 @@ def with_review(
 def _file_element(path: StrPath) -> Element:
     if len(data := read_file(path)) > MAX_BYTES:
         raise DragomanError(f"{path} is larger than {MAX_BYTES // 2**20} MB.")
-    root = parse_xml(data, str(path)).getroot()
+    root = parse_xliff(Original(data, str(path))).tree.getroot()
     files = list(root.iter("{*}file"))
-    if local_name(root) != "xliff" or len(files) != 1 or root.find(".//{*}unit") is not None:
+    if len(files) != 1 or root.find(".//{*}unit") is not None:
         raise DragomanError(
             f"{path} is not the XLIFF 1.2 file of one document.",
             "Give the file that Dragoman wrote for review, as the CAT tool saved it.",
@@ -84,9 +84,8 @@ def _file_element(path: StrPath) -> Element:
     return files[0]
 
 
-def _language(file: Element, side: str) -> str | None:
-    code = file.get(f"{side}-language", "und")
-    return normalize(code) if code != "und" and is_well_formed(code) else None
+def _language(code: str | None) -> str | None:
+    return normalize(code) if code and code != "und" and is_well_formed(code) else None
 
 
 def _units_of(coded: Sequence[Coded], units: Sequence[Element]) -> dict[Coded, Element]:
@@ -146,7 +145,7 @@ def _fill_one(coded: Coded, unit: Element, original: Original) -> None:
         original.warn(
             segment.where, f"Stale. Segment {unit.get('id')} was not confirmed after its source changed."
         )
-    is_confirmed = target.get("state") in _CONFIRMED or unit.get("approved") == "yes"
+    is_confirmed = standing_of(unit) == "confirmed"
     segment.is_reviewed = is_confirmed or unit.get("extradata") != checksum(target)
 
 

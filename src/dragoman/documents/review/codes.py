@@ -3,17 +3,16 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
 from zlib import crc32
 
 from lxml import etree
 
-from dragoman.documents.document import Segment
-from dragoman.documents.formats.xliff.codes import Element, SourceReader, write_nodes
-from dragoman.documents.provenance import shown
 from dragoman.errors import DragomanError
+from dragoman.formats.document import Segment
+from dragoman.formats.provenance import shown
+from dragoman.formats.xliff.codes import read_codes, write_nodes
 from dragoman.text.marks import Atom, Break, Mark, Node, Tag, leaves
-from dragoman.text.xml import NOT_IN_XML, local_name
+from dragoman.text.xml import NOT_IN_XML, Element
 from dragoman.translation.projection.flat import peel
 
 NAMESPACE = "urn:oasis:names:tc:xliff:document:1.2"
@@ -103,34 +102,6 @@ class Coded:
                 raise BrokenCode(f"code {number} has moved into or out of another")
             else:
                 yield replace(mark, children=list(self._restored(node.children, number, used)))
-
-
-def read_codes(element: Element) -> list[Node]:
-    """Text and marks whose markup is their number, however a CAT tool has written them."""
-    return _joined(_numbered(SourceReader(translates=True).read(element, False)))
-
-
-def _numbered(nodes: Sequence[Node]) -> Iterator[Node]:
-    for node in nodes:
-        if isinstance(node, str) or isinstance(node.markup, str):
-            yield " " if isinstance(node, Break) else node if isinstance(node, str) else node.markup
-            continue
-        code = node.markup[0] if isinstance(node.markup, tuple) else node.markup
-        if local_name(code) not in ("mrk", "sm", "em", ""):
-            number = code.get("id", "")
-            yield Tag(number, _joined(_numbered(node.children))) if isinstance(node, Tag) else Atom(number)
-        elif isinstance(node, Tag):  # The tool's own marker of a sentence or a comment.
-            yield from _numbered(node.children)
-        elif isinstance(node, Atom):
-            yield node.text
-
-
-def _joined(nodes: Iterator[Node]) -> list[Node]:
-    joined: list[Node] = []
-    for is_text, group in groupby(nodes, key=lambda node: isinstance(node, str)):
-        run = list(group)
-        joined += ["".join(map(str, run))] if is_text else run
-    return joined
 
 
 def signature(element: Element) -> str:

@@ -5,18 +5,16 @@ from pathlib import PurePath
 
 from lxml import etree
 
-from dragoman.documents.document import Document, Original
-from dragoman.documents.formats.registry import format_of, read_document
-from dragoman.documents.formats.xliff.codes import Element
-from dragoman.documents.formats.xliff.merging import Merging
-from dragoman.documents.formats.xliff.review import mark
-from dragoman.documents.formats.xliff.units import existing_root
-from dragoman.documents.provenance import shown
 from dragoman.documents.review.codes import NAMESPACE, Coded, checksum
-from dragoman.documents.update import Update
+from dragoman.formats.as_document import format_of, read_document
+from dragoman.formats.document import Document, Original
+from dragoman.formats.provenance import shown
+from dragoman.formats.update import Update
+from dragoman.formats.xliff.document import existing_root
+from dragoman.formats.xliff.merging import Merging
+from dragoman.formats.xliff.review import mark
 from dragoman.text.marks import has_letters
-
-_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+from dragoman.text.xml import XML_SPACE, Element
 
 
 def for_review(original: Original) -> Document:
@@ -47,7 +45,7 @@ def for_review(original: Original) -> Document:
 def _new_unit(body: Element, number: int, unit: Coded) -> Element:
     segment = unit.segment
     segment.message = ""  # A stored string would come back as text, without its codes.
-    about = {"id": str(number), "resname": shown(segment.key or segment.where), _SPACE: "preserve"}
+    about = {"id": str(number), "resname": shown(segment.key or segment.where), XML_SPACE: "preserve"}
     element = _child(body, "trans-unit", about)
     element.append(unit.element("source", unit.source))
     return element

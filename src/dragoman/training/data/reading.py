@@ -9,10 +9,10 @@ from itertools import zip_longest
 from pathlib import Path
 
 from dragoman.corpus.cleaning import clean
-from dragoman.corpus.pairs import Pair
 from dragoman.corpus.reader import Corpus
 from dragoman.corpus.report import CleaningReport
 from dragoman.errors import DragomanError
+from dragoman.formats.pairs import Pair
 from dragoman.text.subwords import normalize
 from dragoman.training.data.directions import Languages
 from dragoman.training.data.shuffled import ShuffledPairs, TextPair, TextSize

@@ -8,16 +8,16 @@ from itertools import chain, islice
 from pathlib import Path
 from random import Random
 
-from dragoman.corpus.inputs import Input
-from dragoman.corpus.pairs import one_line
 from dragoman.corpus.parallel import side_by_name, side_by_suffix
-from dragoman.corpus.parts import ReadingOptions
-from dragoman.documents.document import Original
 from dragoman.documents.folder.finding import reason_to_skip
-from dragoman.documents.formats.registry import MAX_BYTES, SUFFIXES
 from dragoman.documents.prose import has_prose, plain_text, read_prose
 from dragoman.documents.reading import read_file
 from dragoman.errors import DragomanError, cannot_read
+from dragoman.formats.bilingual import ReadingOptions
+from dragoman.formats.document import Original
+from dragoman.formats.inputs import Input
+from dragoman.formats.pairs import one_line
+from dragoman.formats.registry import MAX_BYTES, SUFFIXES, UNREADABLE_SUFFIXES
 from dragoman.text import languages
 from dragoman.text.identification import is_identifiable, rank_languages
 from dragoman.text.sentences import sentence_spans
@@ -81,7 +81,7 @@ def _files_in(folder: Path, expected: Sequence[str]) -> list[Input]:
 def _paragraphs(file: Input, encoding: str | None) -> Iterable[str]:
     """Plain lines are streamed, since there may be millions."""
     suffix = Path(file.name).suffix.lower()
-    if SUFFIXES.get(suffix, "lines") == "lines" and suffix not in (".pdf", ".doc", ".rtf"):
+    if SUFFIXES.get(suffix, "lines") == "lines" and suffix not in UNREADABLE_SUFFIXES:
         lines = list(islice(file.lines(encoding), _LINES_THAT_SHOW_WRAPPING))
         has_paragraphs = "" in map(str.strip, lines[1:-1]) or len(lines) < _LINES_THAT_SHOW_WRAPPING
         if suffix in (".gz", ".xz") or file.size > MAX_BYTES or not (has_paragraphs and is_wrapped(lines)):

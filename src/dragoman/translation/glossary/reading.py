@@ -4,16 +4,16 @@ import logging
 from collections.abc import Iterator
 from pathlib import Path
 
-from dragoman.corpus.inputs import Input
-from dragoman.corpus.pairs import OTHER_LANGUAGES, Pair
-from dragoman.corpus.parts import ReadingOptions
-from dragoman.corpus.tables.columns import SAMPLE_ROWS, labelled_layout, with_row_languages
-from dragoman.corpus.tables.labels import read_label
-from dragoman.corpus.tables.layout import ABOVE_HEADER, Layout
-from dragoman.corpus.tables.row_languages import places_of_languages
-from dragoman.corpus.tables.rows import Row
-from dragoman.corpus.tables.word_lists import read_word_list
 from dragoman.errors import DragomanError
+from dragoman.formats.bilingual import ReadingOptions
+from dragoman.formats.inputs import Input
+from dragoman.formats.pairs import OTHER_LANGUAGES, Pair
+from dragoman.formats.tables.columns import SAMPLE_ROWS, labelled_layout, with_row_languages
+from dragoman.formats.tables.labels import read_label
+from dragoman.formats.tables.layout import ABOVE_HEADER, Layout
+from dragoman.formats.tables.row_languages import places_of_languages
+from dragoman.formats.tables.rows import Row
+from dragoman.formats.tables.word_lists import read_word_list
 from dragoman.models.config import Direction
 from dragoman.translation.glossary.status import (
     Status,

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from dragoman.corpus.formats.xml_segments import elements
-from dragoman.corpus.inputs import Input
-from dragoman.corpus.parts import ReadingOptions, stated_language
 from dragoman.errors import DragomanError
+from dragoman.formats.bilingual import ReadingOptions, stated_language
+from dragoman.formats.inputs import Input
+from dragoman.formats.xml_segments import elements
 from dragoman.models.config import Direction
 from dragoman.text.languages import closest
 from dragoman.text.xml import XML_LANG, Element, local_name

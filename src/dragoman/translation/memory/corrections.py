@@ -8,16 +8,16 @@ from itertools import chain, islice
 from pathlib import Path
 from threading import Lock
 
-from dragoman.corpus.formats.delimited import Table
-from dragoman.corpus.formats.recognition import recognise
-from dragoman.corpus.inputs import Input
-from dragoman.corpus.parts import OtherLanguages, ReadingOptions, is_reversed
-from dragoman.corpus.tables.columns import SAMPLE_ROWS, find_layout
-from dragoman.corpus.tables.layout import Layout
-from dragoman.corpus.tables.row_languages import LanguageColumns
-from dragoman.corpus.tables.rows import MAX_ROW_LINES, Dialect, read_rows, sniff, take_sample, written_row
 from dragoman.errors import DragomanError, cannot_read
 from dragoman.files import StrPath, check_output_file
+from dragoman.formats.as_pairs import format_of_pairs
+from dragoman.formats.bilingual import OtherLanguages, ReadingOptions, is_reversed
+from dragoman.formats.inputs import Input
+from dragoman.formats.tables.columns import SAMPLE_ROWS, find_layout
+from dragoman.formats.tables.delimited import Table
+from dragoman.formats.tables.layout import Layout
+from dragoman.formats.tables.row_languages import LanguageColumns
+from dragoman.formats.tables.rows import MAX_ROW_LINES, Dialect, read_rows, sniff, take_sample, written_row
 from dragoman.text.decoding import is_utf8, line_groups
 
 MAX_LENGTH = 20_000  # Characters on either side: several pages, where a correction is a sentence.
@@ -45,7 +45,7 @@ class Corrections:
             raise self._refusal()
         check_output_file(self.path)
         if not self.is_empty:
-            if recognise(Input(self.path), ReadingOptions()) not in ("delimited", None):
+            if format_of_pairs(Input(self.path), ReadingOptions()) not in ("delimited", None):
                 raise self._refusal()
             self._dialect(self._opening())
 

@@ -12,10 +12,10 @@ from itertools import chain
 import numpy as np
 
 from dragoman.cache import digest
-from dragoman.corpus.formats.delimited import Table
-from dragoman.corpus.pairs import Pair
-from dragoman.corpus.parts import OtherLanguages, ReadingOptions
 from dragoman.errors import cannot_read
+from dragoman.formats.bilingual import OtherLanguages, ReadingOptions
+from dragoman.formats.pairs import Pair
+from dragoman.formats.tables.delimited import Table
 from dragoman.models.config import Direction
 from dragoman.text.decoding import Decoder, line_groups
 from dragoman.translation.memory.corrections import Corrections

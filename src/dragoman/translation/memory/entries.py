@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import regex
 
-from dragoman.corpus.pairs import Details, Pair
+from dragoman.formats.pairs import Details, Pair
 from dragoman.models.config import Direction
 from dragoman.text.placeholders import IN_PROSE
 from dragoman.text.rewriting import OBJECT, Rewrite, Span, moved

@@ -7,10 +7,10 @@ from itertools import groupby
 from pathlib import Path
 
 from dragoman.corpus.discovery import FoundCorpus, discover
-from dragoman.corpus.parts import ReadingOptions
 from dragoman.corpus.reader import corpus_of
 from dragoman.errors import Advice, DragomanError
 from dragoman.files import StrPath, one_or_several
+from dragoman.formats.bilingual import ReadingOptions
 from dragoman.models.config import Direction
 from dragoman.translation.file_cache import FileCache
 from dragoman.translation.memory.corrections import Corrections

@@ -1,0 +1,1 @@
+"""TMX, in which CAT tools exchange translation memories."""
