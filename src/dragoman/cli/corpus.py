@@ -57,7 +57,7 @@ def corpus(
         sys.stdout.flush()
     else:
         made_from = [path.resolve() for path in opened.files]
-        write_pairs(output, pairs, opened.source_language, opened.target_language, made_from)
+        write_pairs(output, pairs, opened.source_language, opened.target_language, made_from, opened.files)
     log.info(report.summary())
     for warning in report.warnings():
         log.warning(warning)

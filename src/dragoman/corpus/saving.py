@@ -44,11 +44,12 @@ def write_pairs(
     source_language: str | None,
     target_language: str | None,
     made_from: object = None,
+    sources: Iterable[Path] = (),
 ) -> None:
     """TMX or CSV where the name says so, and otherwise TSV.
 
     A file that is there gains the pairs whose sources it lacks. It is replaced only if it is untouched since
-    it was `made_from` the same things.
+    it was `made_from` the same things. A new one is as private as its `sources`.
     """
     options, name = ReadingOptions(source_language, target_language), digest(path.resolve())
 
@@ -66,7 +67,7 @@ def write_pairs(
             raise
         cause = Advice("Cannot add to {}, which is left as it is: {}", path, error.parts[0])
         raise DragomanError(cause, "Name another file, or delete that one.") from None
-    with atomic_file(path) as file:
+    with atomic_file(path, sources) as file:
         file.writelines(frame.before)
         file.writelines(map(frame.written, pairs if is_new else held.others(pairs)))
         file.write(frame.after)

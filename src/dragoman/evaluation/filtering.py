@@ -33,7 +33,7 @@ def aligned_pairs(
     translator = BareTranslator(model, direction, open_engine(model, threads=threads))
     judgement = judge(_counted(clean(corpus, CleaningReport())), translator, backwards)
     if scores:
-        _write_scores(scores, clean(corpus, CleaningReport()), judgement)
+        _write_scores(scores, clean(corpus, CleaningReport()), judgement, corpus.files)
     if not judgement.is_clear:
         raise DragomanError(
             f"{model.name} finds most of these pairs no likelier than shuffled ones. Either the corpus is "
@@ -60,8 +60,8 @@ def _counted(pairs: Iterable[Pair]) -> Iterator[Pair]:
         yield pair
 
 
-def _write_scores(path: Path, pairs: Iterable[Pair], judgement: Judgement) -> None:
-    with atomic_file(path) as file:
+def _write_scores(path: Path, pairs: Iterable[Pair], judgement: Judgement, sources: Iterable[Path]) -> None:
+    with atomic_file(path, sources) as file:
         file.write(b"score\tverdict\tfile\tline\tsource\ttarget\n")
         for pair, score in zip(pairs, judgement.scores, strict=True):
             verdict = "kept" if score >= judgement.cut else "dropped"

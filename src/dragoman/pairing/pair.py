@@ -73,9 +73,9 @@ def pair(
     if output is not None:
         pairs = (Pair(one.source, one.target, "", 0) for one in pairing.pairs)
         # By content, since a memory gathers the pairs of each version of a document.
-        contents = [fingerprint(path) for path in (*sources, *targets)]
-        are_files = all(path.is_file() for path in (*sources, *targets))
-        write_pairs(Path(output), pairs, *languages, made_from=contents if are_files else None)
+        files = [*sources, *targets]
+        contents = list(map(fingerprint, files)) if all(path.is_file() for path in files) else None
+        write_pairs(Path(output), pairs, *languages, contents, files)
     return pairing
 
 

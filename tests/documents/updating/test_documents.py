@@ -151,10 +151,13 @@ def test_an_output_is_as_private_as_its_source(run, cli, mode):
         dragoman.apply_review(source, "out/a.xlf", "out/reviewed.txt")
         cli("translate", "-m", "starter", "-i", source, "--json", "-o", "out/lines.txt")
         cli("translate", "-m", "starter", "-i", "en", "-o", "out/fr")
+        Path("fr.txt").write_text("Merci.\n")
+        cli("pair", source, "fr.txt", "--from", "en", "--to", "fr", "-m", "none", "-o", "out/a.tmx")
+        cli("corpus", "out/a.tmx", "-o", "out/a.tsv")
     finally:
         os.umask(umask)
     written = [*Path("out").rglob("*a.*"), Path("out/reviewed.txt"), Path("out/lines.txt")]
-    assert [stat.S_IMODE(path.stat().st_mode) for path in written] == [mode] * 6
+    assert [stat.S_IMODE(path.stat().st_mode) for path in written] == [mode] * 8
 
 
 def test_a_record_is_read_through_a_merge_conflict_and_refused_if_damaged_or_later(run):
