@@ -130,13 +130,17 @@ def document_of(original: Original, read: Callable[[Original], Layout]) -> Docum
     steps = list(_steps(pieces, held, original))
 
     def write() -> bytes:
-        written, texts = layout.write(), []
+        written, texts, line = layout.write(), [], 1
         for (claim, piece, own), following in zip(steps, [*steps[1:], None][: len(steps)], strict=True):
             text = "".join(own.lines) if own else ""
+            if own:  # A warning is read once the file has changed.
+                own.line = line
+                claim.where = own.where
             if piece and update.wants(claim):
                 new = _rewritten(piece, layout, written)
                 text = new if update.takes(claim, _digests(layout.lines(new)), piece.segments) else text
             texts.append(_spaced(text, piece, own, following, layout))
+            line += texts[-1].count("\n")
         text = "".join(texts)
         return encode(text if line_end == layout.file.line_end else re.sub(r"\r\n?|\n", line_end, text))
 

@@ -56,7 +56,7 @@ def test_a_template_is_merged_with_a_persons_po(run):
 def test_what_msgmerge_marked_is_stale_with_no_record(run):
     Path("fr.po").write_text(PO.replace('msgid "Bread"', '#, fuzzy\n#| msgid "Bead"\nmsgid "Bread"'))
     findings = run(Path("app.pot"), Path("fr.po"), pot("Cat", "Return it in 30 days.", "Bread"), check=True)
-    assert [line.partition(". ")[0] for line in findings] == ["fr.po, line 16: Stale"]
+    assert [line.partition(". ")[0] for line in findings] == ["fr.po, “Bread”: Stale"]
 
 
 def test_the_machines_text_is_redone_and_a_persons_is_kept_as_stale(run):

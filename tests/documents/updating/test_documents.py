@@ -47,7 +47,8 @@ def test_a_stale_paragraph_stays_with_its_source_beside_a_new_one(run):
         own := "Renvoyez les documents à Paris sous 30 jours.",
     )
     (stale,) = run(EN, FR, "First.\n\nWe wait.\n\nReturn the documents to Paris in 7 days.\n\nGo.\n")
-    assert (FR.read_text(), "Stale" in stale) == (f"FIRST.\n\nWE WAIT.\n\n{own}\n\nGO.\n", True)
+    assert FR.read_text() == f"FIRST.\n\nWE WAIT.\n\n{own}\n\nGO.\n"
+    assert stale.startswith("a.fr.md, line 5: Stale.")
 
 
 def test_a_review_file_keeps_the_reviewers_work(run):

@@ -39,7 +39,7 @@ def merged(
     gone = {key: one for key, one in present.items() if key not in keys}
     for key, one in list(gone.items()):
         if id(one) not in was_obsolete and (not text_of(one) or is_machines(rows.get(key), text_of(one))):
-            update.dropped += [f"line {one.line}"] if text_of(one) else []
+            update.dropped += [_where(one)] if text_of(one) else []
             del gone[key]
     old = [
         one for key, one in present.items() if key in keys or (key in gone and id(one) not in was_obsolete)
@@ -57,11 +57,9 @@ def merged(
             text, is_guess = text_of(own), "fuzzy" in own.flags
             row = rows.get(_key(own)) or (machines.get(text) if is_guess else None)
             fits = _source(own) == _source(entry) and not (is_guess and rows)
-            claim = update.claim(
-                _key(entry), f"line {own.line}", source, text, row, fits, _is_marked_stale(own)
-            )
+            claim = update.claim(_key(entry), _where(entry), source, text, row, fits, _is_marked_stale(own))
         else:
-            claim = update.claim(_key(entry), f"“{entry.values['msgid'][:60]}”", source, "", None)
+            claim = update.claim(_key(entry), _where(entry), source, "", None)
         kept = _with_translation(entry, own, claim.is_stale) if own and not claim.is_open else entry
         if "read-only" in entry.flags and not given and not (own and text_of(own)):
             claim.lack = ""
@@ -70,10 +68,8 @@ def merged(
         found.append(Merged(claim, _with_comments(entry, own) if own else entry, kept))
     for one in gone.values():
         if id(one) not in was_obsolete:
-            update.dropped.append(f"line {one.line}")
-            original.warn(
-                "", f"“{one.values['msgid'][:60]}” is gone. A person's translation is kept as obsolete."
-            )
+            update.dropped.append(_where(one))
+            original.warn("", f"{_where(one)} is gone. A person's translation is kept as obsolete.")
     return found, [*map(_as_obsolete, gone.values()), *(one for one in obsolete if not one.values)]
 
 
@@ -87,6 +83,12 @@ def text_of(entry: Entry) -> str:
 def _is_marked_stale(entry: Entry) -> bool:
     """As msgmerge marks it too: fuzzy, and with the source that it had before."""
     return "fuzzy" in entry.flags and any(line.startswith("#|") for line in entry.comments)
+
+
+def _where(entry: Entry) -> str:
+    """Not by its line, which the run may move."""
+    context = f" ({entry.values['msgctxt'][:60]})" if entry.values.get("msgctxt") else ""
+    return " ".join(f"“{entry.values['msgid'][:60]}”{context}".split())
 
 
 def _key(entry: Entry) -> tuple[str]:
