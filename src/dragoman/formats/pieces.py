@@ -281,10 +281,18 @@ def _steps(pieces: list[_Piece], held: list[_Held], original: Original) -> Itera
         elif one.lines or one.is_joined:
             after[last].append(one)
 
+    # To move a paragraph is to delete one and add one, so any addition may be what was deleted.
+    present = set(sources[1])
+    outdated = [
+        row for n, row in rows if held[n].text == _DELETED and row.key == _PROSE and row.source not in present
+    ]
+
     def without_source(number: int) -> Iterator[_Step]:
         for one in after.get(number, ()):
-            key = one.row.key if one.row else _PROSE
-            yield update.claim(key, one.where, "", one.text, one.row), None, one
+            row = one.row
+            if outdated and not (row and (row.source or row.state == "stale")):
+                row = Row(_PROSE, outdated[0].source, one.text, "person")
+            yield update.claim(row.key if row else _PROSE, one.where, "", one.text, row), None, one
 
     yield from without_source(-1)
     for j, piece in enumerate(pieces):

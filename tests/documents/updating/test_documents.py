@@ -219,3 +219,17 @@ def test_an_office_file_is_stale_through_any_edit_until_it_is_confirmed(run):
         with pytest.raises(dragoman.DragomanError, match=r"is stale.*confirm=True"):
             run(source, output)
     assert run(source, output, confirm=True) == run(source, output, check=True) == []
+
+
+@pytest.mark.parametrize("runs_between", [False, True])
+@pytest.mark.parametrize("last", ["The sea is green.\n", ""])
+def test_a_paragraph_that_a_person_has_moved_is_stale_once_its_source_changes(run, last, runs_between):
+    run(EN, FR, "The dog.\n\nThe cat.\n\nThe sea is blue.\n")
+    FR.write_text("THE SEA IS BLUE.\n\nTHE DOG.\n\nTHE CAT.\n")
+    if runs_between:
+        assert run(EN, FR) == []
+    run(EN, FR, f"The dog.\n\nThe cat.\n\n{last}")
+    (stale,) = run(EN, FR, check=True)
+    assert stale.startswith("a.fr.md, line 1: Stale.")
+    edit(FR, "THE SEA IS BLUE.\n\n", "")
+    assert run(EN, FR) == run(EN, FR, check=True) == []
