@@ -204,3 +204,22 @@ def test_msgmerges_guesses_are_redone_or_stale(run):
     (stale,) = run(template, output)
     assert ("Stale" in stale, run.seen) == (True, ["We reject it."])
     assert "Sous 30 jours." in output.read_text()
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('"The sea"', '{"title": "The sea"}'),
+        ('"The sea"', '["The sky"]'),
+        ('{"title": "The sea"}', '"The sky"'),
+        ('"The sea"', '""'),
+    ],
+)
+def test_a_persons_text_under_a_key_that_now_holds_something_else_fails_the_check(run, before, after):
+    run(EN, FR, f'{{"a": "Same.", "b": {before}}}')
+    edit(FR, "THE SEA", "La mer")
+    run(EN, FR, f'{{"a": "Same.", "b": {after}}}')
+    (stale,) = run(EN, FR, check=True)
+    assert (stale.startswith("fr.json, b"), "La mer" in FR.read_text()) == (True, True)
+    FR.write_text('{"a": "SAME."}')
+    assert run(EN, FR) == run(EN, FR, check=True) == []

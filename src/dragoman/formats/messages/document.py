@@ -9,7 +9,7 @@ from dragoman.formats.messages.plurals import sample_numbers
 from dragoman.formats.messages.syntaxes import Catalogue
 from dragoman.formats.messages.values import Value
 from dragoman.formats.textfile import TextFile
-from dragoman.formats.update import Update, digest
+from dragoman.formats.update import GONE, Update, digest
 from dragoman.text import languages
 from dragoman.text.rewriting import Edit, Rewrite
 from dragoman.text.xml import declared_encoding
@@ -67,8 +67,7 @@ def _read(original: Original, syntax: str) -> Document:
     def write() -> bytes:
         texts = given | {path: value.write(original) for path, value in values.items()}
         final = Plan(source, before, original, lambda path: texts.get(path, "")) if plan.unsure else plan
-        for where, notice in final.notices:
-            original.warn(where, notice)
+        original.warnings.extend(f"{update.name}, {key_of(path)}: {GONE}" for path in final.unused)
         for path in sorted({path[:-1] for path in final.unsure if path[-1].isdecimal()}):
             original.warn(
                 key_of(path), f"The list in {update.name} had another length. Check the order of its items."

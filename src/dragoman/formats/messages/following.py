@@ -1,7 +1,7 @@
 """Giving a translated catalogue the shape of its source, with nothing lost that a person wrote."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
 from dragoman.errors import DragomanError
@@ -12,11 +12,12 @@ from dragoman.formats.messages.entries import Entry, Path, key_of
 from dragoman.formats.messages.grafting import Grafting
 from dragoman.formats.messages.lists import Following, source_digest, text_digest
 from dragoman.formats.messages.syntaxes import Catalogue
-from dragoman.formats.update import GONE, Claim, Row, Unmergeable, digest, is_machines
+from dragoman.formats.update import Claim, Row, Unmergeable, digest, is_machines
 from dragoman.text.matching import predecessors, similarity
 from dragoman.text.rewriting import Edit
 
 _LEAST_ALIKE = 0.6  # Two sources of Qt, for one to be taken as an edit of the other.
+_BLOCKED = "The file has something else under this key, so the message was not added. Take that out."
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,10 @@ class Plan:
         self.held: dict[Path, Held] = {}
         self.claims: dict[Path, Claim] = {}
         self.unsure: set[Path] = set()
-        self.notices: list[tuple[str, str]] = []
+        self.unused: list[Path] = []
+        """The keys that the source has lost since the last run, and that hold a person's text."""
         self.output = source
+        self._inherited: Collection[Path] = ()
         try:
             if before:
                 self._follow(before, draft)
@@ -57,15 +60,15 @@ class Plan:
         self.places = self.output.messages()
         for path, entry in self.wanted.items():
             held = self.held.get(path)
-            if held or path in self.places:
+            if path in self.places or (held and path in self._inherited):
                 text, row, fits = (held.digest, held.row, held.fits) if held else ("", None, True)
                 fits &= not held or named_placeholders(held.text) <= self._placeholders(path)
                 self.claims[path] = self._update.claim(
                     path, key_of(path)[:80], source_digest(entry), text, row, fits
                 )
             else:
-                notice = f"{self._update.name} has something else under this key, so it was not added."
-                self.notices.append((key_of(path), notice))
+                row = Row(path, source_digest(entry), "", "stale")
+                self._update.claims.append(Claim(key_of(path)[:80], row, why_stale=_BLOCKED))
         self._claim_orphans()
 
     def _placeholders(self, path: Path) -> set[str]:
@@ -102,7 +105,9 @@ class Plan:
         self._follow_renamed([path for path in gone if path not in dropped], messages)
         if self._update.is_untouched:
             return
-        inherited = dict(before.root.inherited_messages(lambda entry: id(entry) not in machines))
+        self._inherited = inherited = dict(
+            before.root.inherited_messages(lambda entry: id(entry) not in machines)
+        )
         for path, entry in inherited.items():
             if path in self.wanted and entry.value and entry.value.text:
                 self.held[path] = Held(entry.value.text, held_digest(entry), following.rows.get(path))
@@ -156,14 +161,15 @@ class Plan:
         return [edit for own in edits.values() for edit in own]
 
     def _claim_orphans(self) -> None:
-        """People's texts with no source. A program shows those in a list, and never asks for the others."""
+        """People's texts with no source. A program shows those in a list or under a key that it still has."""
+        shown = self._source.messages()
         for path, held in self.held.items():
             if path in self.wanted:
                 continue
-            if self.output.root.is_in_list(path):
+            if path in shown or self.output.root.is_in_list(path):
                 self._update.claim(path, key_of(path), "", held.digest, held.row, fits=False)
             elif held.row:
-                self.notices.append((key_of(path), GONE))
+                self.unused.append(path)
                 self._update.unused += [held.row] if path in self.places else []
 
 
