@@ -2,14 +2,17 @@
 
 Such a document has no keys. A piece of the output is found by the digests of its lines, and its piece of the
 source by the digest of that. What is not translated, such as code, is in pieces too, and so may be edited.
+
+The rows of the record are in the output's order. The key of a piece that a person has moved ends in its place
+among the source's pieces.
 """
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import count, pairwise, takewhile
 from typing import NamedTuple
 
 from dragoman.formats.document import Document, Original, Segment
@@ -25,8 +28,9 @@ from dragoman.formats.update import (
     resemblance,
 )
 from dragoman.text.marks import has_letters
-from dragoman.text.matching import common, gaps, predecessors
+from dragoman.text.matching import Pair, common, gaps, predecessors
 from dragoman.text.rewriting import Edit, Rewrite
+from dragoman.text.wrapping import LINE
 
 LINE_ENDS = re.compile(r"(?<=\n)|(?<=\r)(?!\n)")
 
@@ -60,7 +64,7 @@ class Layout:
     cuts: re.Pattern[str] = LINE_ENDS
     """Matches where a line begins. HTML may be all on one, so there its blocks begin lines too."""
     wraps: bool = False
-    """Whether a line goes on the paragraph of the line above it."""
+    """Whether a line goes on the paragraph of the line above it, unless it opens an item of a list."""
     has_references: bool = False
     """Whether a character that the encoding lacks can be written by its number."""
 
@@ -97,6 +101,18 @@ class _Held:
     line: int = 1
     is_joined: bool = False
     is_last: bool = False
+    is_moved: bool = False
+    rank: int = 0
+    """Its place in the source of the last run."""
+
+    @property
+    def kind(self) -> tuple[str, ...]:
+        return _FRAME if self.row and self.row.key[:1] != _PROSE else _PROSE
+
+    @property
+    def recorded(self) -> list[str]:
+        """The digests of the lines that it had."""
+        return self.row.text.split() if self.row and self.row.text not in (_DELETED, _JOINED) else []
 
     @property
     def where(self) -> str:
@@ -199,19 +215,50 @@ def _rows_by_structure(pieces: list[_Piece], layout: Layout, output: Layout, is_
     return rows
 
 
+def _recorded(rows: Sequence[Row]) -> list[_Held]:
+    stated = {row.key[-1] for row in rows if row.key}
+    free = (place for place in count() if str(place) not in stated)
+    held = []
+    for row in rows:
+        is_moved = bool(row.key) and row.key[-1].isdecimal()
+        rank = int(row.key[-1]) if is_moved else next(free) if row.source else 0
+        held.append(_Held(row, is_joined=row.text == _JOINED, is_moved=is_moved, rank=rank))
+    return held
+
+
+def _matched(held: Sequence[_Held], digests: Sequence[str]) -> tuple[list[int], list[Pair]]:
+    """The piece of each recorded line, and the places of the lines that are still there in that order."""
+    owners = [number for number, one in enumerate(held) for _ in one.recorded]
+    return owners, common([line for one in held for line in one.recorded], digests)
+
+
+def _as_moved(held: list[_Held], digests: Sequence[str]) -> list[_Held]:
+    """In the order that the output now has. A piece of prose that is elsewhere, line for line, was moved."""
+    owners, pairs = _matched(held, digests)
+    starts, taken = {owners[i]: j for i, j in reversed(pairs)}, {j for _, j in pairs}
+    others = defaultdict[str, deque[int]](deque)
+    for j, line in enumerate(digests):
+        if j not in taken:
+            others[line].append(j)
+    places, last = {}, -1
+    for number, one in enumerate(held):
+        places[one] = last = starts.get(number, last)
+        if number not in starts and one.kind == _PROSE and (own := one.recorded) and others[own[0]]:
+            start = others[own[0]].popleft()
+            if digests[start : start + len(own)] == own:
+                places[one], one.is_moved = start, True
+    return sorted(held, key=places.__getitem__)
+
+
 def _found(rows: Sequence[Row], lines: list[str], wraps: bool) -> list[_Held]:
     """The output's lines, shared out among the recorded pieces and what a person has added between them."""
-    held = [_Held(row, is_joined=row.text == _JOINED) for row in rows]
-    owners, recorded = [], []
-    for number, row in enumerate(rows):
-        own = row.text.split() if row.text not in (_DELETED, _JOINED) else []
-        owners += [number] * len(own)
-        recorded += own
-    pairs = common(recorded, [_digests([line]) for line in lines])
+    digests = [_digests([line]) for line in lines]
+    held = _as_moved(_recorded(rows), digests)
+    owners, pairs = _matched(held, digests)
     owner_of = {j: owners[i] for i, j in pairs}
     has_lines = set(owner_of.values())
     added = defaultdict[int, list[int]](list)
-    for old, new in gaps(pairs, range(len(recorded)), range(len(lines))):
+    for old, new in gaps(pairs, range(len(owners)), range(len(lines))):
         before = owners[old.start - 1] if old.start else -1
         touched = list(dict.fromkeys(owners[i] for i in old))
         if touched:
@@ -224,7 +271,7 @@ def _found(rows: Sequence[Row], lines: list[str], wraps: bool) -> list[_Held]:
         else:
             for j in new:
                 goes_on = wraps and owner_of.get(j - 1) == before and not _EMPTY_LINE.search(lines[j - 1])
-                if goes_on and rows[before].key == _PROSE:
+                if goes_on and held[before].kind == _PROSE and not _opens_item(lines[j]):
                     owner_of[j] = before
                 else:
                     added[before].append(j)
@@ -248,6 +295,10 @@ def _found(rows: Sequence[Row], lines: list[str], wraps: bool) -> list[_Held]:
     return found
 
 
+def _opens_item(line: str) -> bool:
+    return bool((parts := LINE.match(line)) and parts["marker"])
+
+
 def _shared_out(new: range, owners: list[int], lines: list[str]) -> dict[int, int]:
     """Edited lines go to the pieces that they replace: paragraph for paragraph, or else line for line."""
     pieces, paragraphs = list(dict.fromkeys(owners)), [0]
@@ -258,69 +309,95 @@ def _shared_out(new: range, owners: list[int], lines: list[str]) -> dict[int, in
     return dict(zip(new, owners, strict=True)) if len(new) == len(owners) else dict.fromkeys(new, pieces[0])
 
 
-def _steps(pieces: list[_Piece], held: list[_Held], original: Original) -> Iterator[_Step]:
-    """The new output in order. A person's text that has no source follows what it followed before."""
-    update, rows = original.update, [(n, one.row) for n, one in enumerate(held) if one.row and one.row.source]
-    is_redone = [is_machines(row, held[number].text) for number, row in rows]
+def _predecessors(pieces: list[_Piece], held: list[_Held]) -> dict[int, _Held]:
+    """What the output has for the pieces of the source."""
+    old = sorted(((one, one.row) for one in held if one.row and one.row.source), key=lambda at: at[0].rank)
+    is_redone = [is_machines(row, one.text) for one, row in old]
 
     def likeness(i: int, j: int) -> float:
         """Of two as likely to have become a piece, a person's is taken, so that it stays in its place."""
-        row = rows[i][1]
-        if row.key != pieces[j].kind:
+        one, row = old[i]
+        if one.kind != pieces[j].kind:
             return 0
         return (0.1 if is_redone[i] else 0.11) + resemblance([row.source], [pieces[j].source])
 
-    sources = [row.source for _, row in rows], [one.source for one in pieces]
-    was = {j: rows[i][0] for j, i in predecessors(*sources, likeness).items()}
-    taken, after, last = set(was.values()), defaultdict[int, list[_Held]](list), -1
-    for number, one in enumerate(held):
-        if number in taken:
-            last = number
-        elif is_machines(one.row, one.text):
-            update.dropped.append(one.where)
-        elif one.lines or one.is_joined:
+    found = predecessors([row.source for _, row in old], [one.source for one in pieces], likeness)
+    return {j: old[i][0] for j, i in found.items()}
+
+
+def _order(
+    length: int, held: list[_Held], was: dict[int, _Held]
+) -> Iterator[tuple[int | None, _Held | None, bool]]:
+    """The new output: the number of each piece in the source, what is held for it, and whether it is moved.
+
+    What a person has added or moved follows what it followed before. A new piece does as in the source.
+    """
+    numbers = {one: j for j, one in was.items()}
+    after: dict[_Held | None, list[_Held]] = defaultdict(list)
+    last = None
+    for one in held:
+        if one in numbers and not one.is_moved:
+            last = one
+        else:
             after[last].append(one)
 
-    # To move a paragraph is to delete one and add one, so any addition may be what was deleted.
-    present = set(sources[1])
+    def new_from(start: int, is_moved: bool) -> Iterator[tuple[int, None, bool]]:
+        return ((j, None, is_moved) for j in takewhile(lambda j: j not in was, range(start, length)))
+
+    for anchor in (None, *(was[j] for j in sorted(was) if not was[j].is_moved)):
+        if anchor:
+            yield numbers[anchor], anchor, False
+        new = new_from(numbers[anchor] + 1 if anchor else 0, False)
+        for one in after[anchor]:
+            if one in numbers:
+                yield from new
+                new = new_from(numbers[one] + 1, True)
+            yield numbers.get(one), one, one in numbers
+        yield from new
+
+
+def _steps(pieces: list[_Piece], held: list[_Held], original: Original) -> Iterator[_Step]:
+    """The new output in order."""
+    update, sources = original.update, {one.source for one in pieces}
+    # A paragraph that is both moved and edited looks deleted, so any addition may be what became of it.
+    deleted = (one.row for one in held if one.row and one.text == _DELETED and one.kind == _PROSE)
     outdated = [
-        row for n, row in rows if held[n].text == _DELETED and row.key == _PROSE and row.source not in present
+        row.source for row in deleted if row.source and (row.source not in sources or row.state == "stale")
     ]
-
-    def without_source(number: int) -> Iterator[_Step]:
-        for one in after.get(number, ()):
-            row = one.row
-            if outdated and not (row and (row.source or row.state == "stale")):
-                row = Row(_PROSE, outdated[0].source, one.text, "person")
-            yield update.claim(row.key if row else _PROSE, one.where, "", one.text, row), None, one
-
-    yield from without_source(-1)
-    for j, piece in enumerate(pieces):
-        own = held[was[j]] if j in was else None
+    for j, own, is_moved in _order(len(pieces), held, _predecessors(pieces, held)):
         row = own.row if own else None
-        where = own.where if own else f"for line {piece.line} of its source"
-        if own and row and own.text == _DELETED and (row.source != piece.source or row.state == "stale"):
-            if row.state != "stale":
-                original.warn(
-                    f"line {piece.line}", "Its translation was deleted, and is made anew for this change."
-                )
-            own = None
-        yield update.claim(piece.kind, where, piece.source, own.text if own else "", row), piece, own
-        yield from without_source(was.get(j, -2))
+        if j is not None:
+            piece = pieces[j]
+            where = own.where if own else f"for line {piece.line} of its source"
+            if own and row and own.text == _DELETED and (row.source != piece.source or row.state == "stale"):
+                if row.state != "stale":
+                    original.warn(
+                        f"line {piece.line}", "Its translation was deleted, and is made anew for this change."
+                    )
+                own = None
+            key = (*piece.kind, str(j)) if is_moved else piece.kind
+            yield update.claim(key, where, piece.source, own.text if own else "", row), piece, own
+        elif own and is_machines(row, own.text):
+            update.dropped.append(own.where)
+        elif own and (own.lines or own.is_joined):
+            if outdated and not (row and (row.source or row.state == "stale")):
+                row = Row(own.kind, outdated[0], own.text, "person")
+            yield update.claim(own.kind, own.where, "", own.text, row), None, own
 
 
 def _spaced(
     text: str, piece: _Piece | None, own: _Held | None, following: _Step | None, layout: Layout
 ) -> str:
-    """The text with the space after it: the source's, or beside a person's addition, the output's."""
+    """The text with the space after it: the source's, or the output's where a person changed what follows."""
     if not text.strip(_SPACE):
         return text
     body, ours = _cut_gap(text)[0], _cut_gap(piece.text)[1] if piece else ""
     theirs = _cut_gap(own.lines[-1])[1] if own and own.lines else ""
-    if piece and (following is None or following[1]):
+    next_start = len(layout.file.text) if following is None else following[1].start if following[1] else None
+    if piece and piece.start + len(piece.text) == next_start:
         return body + ours
     if following is None:
-        return body + theirs
+        return body + (theirs or ours)
     least = layout.file.line_end * (2 if layout.wraps else 1) if layout.cuts is LINE_ENDS else ""
     was_last = own is None or own.is_last
     return body + (max(theirs, ours, least, key=len) if was_last else theirs)

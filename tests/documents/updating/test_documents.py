@@ -221,15 +221,39 @@ def test_an_office_file_is_stale_through_any_edit_until_it_is_confirmed(run):
     assert run(source, output, confirm=True) == run(source, output, check=True) == []
 
 
+LIST = "# Pets\n\n- The dog\n- The cat\n- The blue fish\n\nThe end.\n"
+
+
+@pytest.mark.parametrize("runs_between", [False, True])
+def test_a_text_that_a_person_has_moved_stays_there_and_follows_its_source(run, runs_between):
+    run(EN, FR, LIST)
+    FR.write_text(moved := "# PETS\n\n- THE BLUE FISH\n- THE DOG\n- THE CAT\n\nTHE END.\n")
+    if runs_between:
+        assert (run(EN, FR), FR.read_text()) == ([], moved)
+    assert run(EN, FR, LIST.replace("blue", "red")) == []
+    assert FR.read_text() == moved.replace("BLUE", "RED")
+    edit(FR, "THE RED FISH", "Le poisson rouge")
+    (stale,) = run(EN, FR, "Hello.\n\n" + LIST)
+    assert stale.startswith("a.fr.md, line 5: Stale.")
+    assert FR.read_text() == "HELLO.\n\n" + moved.replace("THE BLUE FISH", "Le poisson rouge")
+
+
+def test_a_new_paragraph_goes_into_the_section_that_a_person_has_moved(run):
+    run(EN, FR, page := "# A cat\n\nIt sleeps.\n\nIt eats.\n\n# A dog\n\nIt waits.\n")
+    FR.write_text("# A DOG\n\nIT WAITS.\n\n# A CAT\n\nIT SLEEPS.\n\nIT EATS.\n")
+    assert run(EN, FR, page + "\nIt runs.\n") == run(EN, FR, page + "\nIt barks.\n") == []
+    assert FR.read_text() == "# A DOG\n\nIT WAITS.\n\nIT BARKS.\n\n# A CAT\n\nIT SLEEPS.\n\nIT EATS.\n"
+
+
 @pytest.mark.parametrize("runs_between", [False, True])
 @pytest.mark.parametrize("last", ["The sea is green.\n", ""])
-def test_a_paragraph_that_a_person_has_moved_is_stale_once_its_source_changes(run, last, runs_between):
+def test_a_paragraph_that_is_moved_and_edited_is_stale_once_its_source_changes(run, last, runs_between):
     run(EN, FR, "The dog.\n\nThe cat.\n\nThe sea is blue.\n")
-    FR.write_text("THE SEA IS BLUE.\n\nTHE DOG.\n\nTHE CAT.\n")
+    FR.write_text("La mer est bleue.\n\nTHE DOG.\n\nTHE CAT.\n")
     if runs_between:
         assert run(EN, FR) == []
     run(EN, FR, f"The dog.\n\nThe cat.\n\n{last}")
     (stale,) = run(EN, FR, check=True)
     assert stale.startswith("a.fr.md, line 1: Stale.")
-    edit(FR, "THE SEA IS BLUE.\n\n", "")
+    edit(FR, "La mer est bleue.\n\n", "")
     assert run(EN, FR) == run(EN, FR, check=True) == []

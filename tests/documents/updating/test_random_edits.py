@@ -21,6 +21,7 @@ from tests.documents.updating.sources import SOURCES, edit, text_in
 
 _SEEDS = int(os.environ.get("DRAGOMAN_TEST_SEEDS", 4))
 _MACHINES = re.compile(r"[A-Z]{12} [A-Z]{4}\.")
+_ANYONES = re.compile(rf"{_MACHINES.pattern}|mine [a-z]{{9}}")
 # What a format keeps, and no program shows.
 _RETIRED = re.compile(r'(?m)^#[~|].*|<translation type="vanished">.*|<(?:trans-)?unit id="gone-.*')
 _BY_KEY = ("a.json", "a.yml", "strings.xml", "a.properties", "a.strings")
@@ -71,6 +72,12 @@ class History:
             draft, own = self.random.choice(drafts), f"mine {self.word(9)}"
             edit(self.output, draft, own)
             self.persons[own] = draft.capitalize()
+
+    def move_translation(self):
+        texts = _ANYONES.findall(before := text_in(self.output))
+        moved = texts.pop(self.random.randrange(len(texts)))
+        texts.insert(self.random.randint(0, len(texts)), moved)
+        self.output.write_text(_ANYONES.sub(lambda _: texts.pop(0), before))
 
     def run(self, check=False):
         """The lines about what is stale, or in a check, also missing."""
@@ -146,3 +153,20 @@ def test_no_persons_text_is_lost_and_no_stale_text_goes_unreported(tmp_path, nam
                 with accident(chance.choice(["kill", "kill", "full disk"]), chance.randrange(8)):
                     history.run()
         history.verify_a_run(is_whole)
+
+
+@pytest.mark.parametrize("seed", range(_SEEDS))
+@pytest.mark.parametrize("name", [name for name in SOURCES if DOCUMENTS[_format(name)].is_prose])
+def test_nor_when_a_person_reorders_a_document(tmp_path, name, seed):
+    history = History(tmp_path, name, "file", seed)
+    history.run()
+    for _ in range(4):
+        for step in (history.correct_translation, history.move_translation):
+            step()
+            before = text_in(history.output)
+            history.run()
+            assert text_in(history.output) == before
+        history.change_source()
+        history.run()
+        assert all(own in text_in(history.output) for own in history.persons)
+        assert history.run(check=True) or not any(history.behind())
