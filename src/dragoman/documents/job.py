@@ -1,5 +1,6 @@
 """One source on its way into one output, which may hold a person's work."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from io import BytesIO
@@ -12,9 +13,11 @@ from dragoman.documents.record import Record
 from dragoman.errors import Advice, DragomanError
 from dragoman.formats.as_document import format_of, read_document
 from dragoman.formats.document import Document, Original
-from dragoman.formats.registry import DOCUMENTS, MAX_BYTES
+from dragoman.formats.registry import DOCUMENTS, KEYED, MAX_BYTES
 from dragoman.formats.update import Claim, Row, Unmergeable, Update, digest
 from dragoman.text.locales import base_language
+
+log = logging.getLogger(__name__)
 
 _WHOLE = ("*",)  # The key of the one unit of a file that cannot be merged with.
 
@@ -132,6 +135,8 @@ class Job:
             return [error.cause]
         if self._is_outdated:
             return [f"{self.update.name}: Out of date."]
+        if self._format in KEYED.values() and not self._record:
+            log.warning("%s has no record, so a change to a source cannot be seen.", self.update.name)
         return [*self.update.lacks(), *self.update.notices()]
 
     def refusal_of_unrecorded(self) -> Unmergeable:

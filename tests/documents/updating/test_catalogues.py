@@ -223,3 +223,10 @@ def test_a_persons_text_under_a_key_that_now_holds_something_else_fails_the_chec
     assert (stale.startswith("fr.json, b"), "La mer" in FR.read_text()) == (True, True)
     FR.write_text('{"a": "SAME."}')
     assert run(EN, FR) == run(EN, FR, check=True) == []
+
+
+def test_a_check_says_when_it_has_no_record_to_go_by(run, cli):
+    run(EN, FR, '{"a": "In 30 days."}')
+    assert "no record" not in cli("translate", "-i", EN, "-o", FR, "--check").err
+    Path(".fr.json.dragoman").unlink()
+    assert "fr.json has no record" in cli("translate", "-i", EN, "-o", FR, "--check").err
