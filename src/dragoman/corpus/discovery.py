@@ -15,6 +15,7 @@ from dragoman.corpus.parallel import (
     sides_of_stem,
 )
 from dragoman.errors import DragomanError, cannot_read, suggestion
+from dragoman.files import resolved
 from dragoman.formats.as_pairs import format_of_pairs, open_pairs
 from dragoman.formats.bilingual import OpenedCorpus, ReadingOptions
 from dragoman.formats.inputs import Input
@@ -96,7 +97,7 @@ def _from_stem(stem: Path, options: ReadingOptions) -> FoundCorpus:
         raise DragomanError(
             f"Found {sides[0].input.name}, but not {other}.", "A stem needs a file for each language."
         )
-    if stem.is_dir():
+    if resolved(stem).is_dir():
         raise DragomanError(
             f"{stem} is a folder.", f"Name the files in it, or a stem such as {stem / 'train'}."
         )

@@ -193,6 +193,7 @@ def test_escape_codes_never_reach_the_terminal_and_a_looping_link_gets_a_message
     for paths in (["-i", "loop"], ["-i", source, "-o", "loop"], ["-i", ".", "-o", "loop/fr"]):
         outcome = cli("translate", "-m", "starter", *paths)
         assert (outcome.status, "leads round in a circle" in outcome.err) == (2, True)
+    assert "leads round in a circle" in cli("corpus", "loop").err
 
 
 @pytest.mark.parametrize("name", ["a.md", "a.json", "a.docx"])
