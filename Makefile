@@ -14,7 +14,7 @@ test: .venv/.test
 	"$(BIN)/lint-imports"
 	"$(BIN)/pytest" -q -m "not slow"
 
-# Downloads, a browser and several processes. `.ci/install-system-packages` installs what they need.
+# Downloads, longer training, a browser and several processes. `.ci/install-system-packages` installs what they need.
 test-slow: .venv/.test
 	"$(BIN)/pytest" -q -m slow
 

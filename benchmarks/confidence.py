@@ -1,4 +1,4 @@
-"""How well confidence, doubts and omissions agree with people, and what they cost (docs/reviewing.md).
+"""How well confidence, doubts and omissions agree with people, and what they cost (docs/translating.md).
 
 python benchmarks/confidence.py --data DIR [--part valid] [quality] [omissions] [speed] [completion]
 """

@@ -5,6 +5,7 @@ python benchmarks/confidence_fit.py --data DIR
 
 import argparse
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from remembering import remembering
 
 from dragoman.engines.request import Search
 from dragoman.files import write_atomically
-from dragoman.translation.bare import BareTranslator
+from dragoman.translation.bare import Ask, BareTranslator, Draft
 from dragoman.translation.confidence import rating, weights
 from dragoman.translation.confidence.given import Reviewer
 from dragoman.translation.confidence.omissions import suspects
@@ -104,8 +105,12 @@ def own_clues(name, pairs):
     bare, sources = BareTranslator(*remembering(name, "fr")), [source for source, _ in pairs]
     for shown in (sources, list(shortened(sources))):
         search = Search(beam=1)
-        texts = [best.text for (best,) in bare.translate(shown, search)]
-        drafts = bare.as_drafts(list(zip(sources, texts, strict=True)), search)
+        found = [best for (best,) in bare.translate(list(map(Ask, shown)), search)]
+        read = bare.force([(source, one.hypothesis.ids) for source, one in zip(sources, found, strict=True)])
+        drafts = [
+            Draft(Ask(source), one.text, replace(one.hypothesis, attention=forced.attention))
+            for source, one, forced in zip(sources, found, read, strict=True)
+        ]
         yield [suspects(*bare.word_attention(one), bare.direction).clues for one in drafts]
 
 

@@ -221,7 +221,7 @@ def masking(translator: Translator, arguments: argparse.Namespace) -> None:
 class CopyingEngine:
     """Stands in for the network, to time the guards alone. Its copies fail, and take every repair."""
 
-    name, busy_rows = "copying", None
+    name, has_threads = "copying", False
 
     def __init__(self, model: Model) -> None:
         self.model = model
@@ -234,7 +234,7 @@ class CopyingEngine:
             for ids, one in zip(copies, self.force(sources, copies), strict=True)
         ]
 
-    def force(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[Forced]:
+    def force(self, sources: Sequence[Ids], targets: Sequence[Ids], states: bool = False) -> list[Forced]:
         return [
             Forced(np.full(len(target) + 1, -1.0), np.ones((len(target) + 1, len(source))))
             for source, target in zip(sources, targets, strict=True)

@@ -14,9 +14,9 @@ class Remembering:
 
     def __init__(self, model):
         self._engine = open_engine(model)
-        self.name, self.busy_rows = (
+        self.name, self.has_threads = (
             self._engine.name,
-            None,
+            False,
         )  # One caller at a time, since each writes the file.
         # The weights' own answer tells one model from another of the same name.
         source = model.frame().source(model.source.encode("A test."))
@@ -29,7 +29,9 @@ class Remembering:
             return self._engine.search(requests, search)
         return self._ask(search, requests, lambda new: self._engine.search(new, search))
 
-    def force(self, sources, targets):
+    def force(self, sources, targets, states=False):
+        if states:  # Too large to keep.
+            return self._engine.force(sources, targets, states)
         pairs = list(zip(sources, targets, strict=True))
         return self._ask("force", pairs, lambda new: self._engine.force(*zip(*new, strict=True)))
 

@@ -11,8 +11,9 @@ from pathlib import Path
 from common import RUNS, kept, print_table, read_side
 
 import dragoman
+from dragoman.languages import facts
 from dragoman.text.inflection.phrases import forms_of, is_verb
-from dragoman.text.word_lists import COMMON_WORDS, all_words, plain_words
+from dragoman.text.word_lists import all_words, plain_words
 
 LONGEST_LINE = 20  # Words.
 GENDERS = dict.fromkeys(("le", "un", "du", "au", "ce", "cet"), "m") | dict.fromkeys(
@@ -58,7 +59,10 @@ def draw_cases(translator, options):
             before = [*words(reference[: link.target[0]])[-1:], ""][0]
             kind = "noun" if before in BEFORE_NOUN else "verb" if before in BEFORE_VERB else None
             is_content = (
-                word.islower() and wanted.islower() and word not in COMMON_WORDS["en"] and len(wanted) > 4
+                word.islower()
+                and wanted.islower()
+                and word not in facts("en").words("common_words")
+                and len(wanted) > 4
             )
             if kind and is_content and link.weight > 0.5 and wanted[:4] not in translation:
                 term = (

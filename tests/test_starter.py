@@ -16,7 +16,7 @@ from dragoman import Translator
         ("fr en", "Où est la gare ?", ["Where", "the station?"]),
         ("fr en", "Chambres disponibles", ["ooms", "vailable"]),
         ("fr en", "Elle apprend le violoncelle.", ["the cello."]),
-        ("fr en", "La livraison arrivera entre 9 h et 11 h.", ["between 9:00 and 11:00."]),
+        ("fr en", "La livraison arrivera entre 9 h et 11 h.", ["between 9 a.m. and 11 a.m."]),
     ],
 )
 def test_everyday_lines(languages, source, parts):

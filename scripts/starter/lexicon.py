@@ -9,10 +9,10 @@ from typing import Literal
 import regex
 from word_forms import is_listed, other_forms
 
+from dragoman.languages import facts
 from dragoman.models.lexicon import Lexicon
-from dragoman.text.inflection.articles import gender_shown
+from dragoman.text.words import stem
 from dragoman.training.data.augmentation.fragments import find_fragments
-from dragoman.translation.guards.lexical.rare_words import stem_of
 
 Pairs = Sequence[tuple[str, str]]
 Links = Counter[tuple[str, str]]
@@ -87,7 +87,7 @@ def usual_shares(
         for word in _WORD.findall(source):
             if word in table and uses[word] < _MOST_USES:
                 uses[word] += 1
-                hits[word] += stem_of(table[word].lower()) in target.lower()
+                hits[word] += stem(table[word].lower()) in target.lower()
     return {word: hits[word] / uses[word] for word in table}
 
 
@@ -95,7 +95,7 @@ def _genders(french: Iterable[str], wanted: set[str]) -> dict[str, Literal[1, -1
     """By the articles that each word mostly has."""
     balance = Counter[str]()
     for (article, word), count in Counter(one for line in french for one in _NOUN.findall(line)).items():
-        balance[word] += count * gender_shown(article, "fr")
+        balance[word] += count * (-1 if article.lower() in facts("fr").words("feminine_articles") else 1)
     return {word: 1 if balance[word] > 0 else -1 for word in sorted(wanted) if balance[word]}
 
 
@@ -134,7 +134,7 @@ def _usual_translations(links: Iterable[tuple[tuple[str, ...], int]]) -> Iterato
         stems = Counter[str]()
         for counterpart, count in counts.items():
             stems[counterpart[:_STEM]] += count
-        (stem, count), total = stems.most_common(1)[0], counts.total()
-        usual = next(one for one, _ in counts.most_common() if one[:_STEM] == stem)
+        (commonest, count), total = stems.most_common(1)[0], counts.total()
+        usual = next(one for one, _ in counts.most_common() if one[:_STEM] == commonest)
         if count >= max(_LEAST_LINKS, _LEAST_SHARE * total) and counts[word] <= _MOST_KEPT_SHARE * total:
             yield word, usual

@@ -71,8 +71,8 @@ def _readings(text: str, language: str) -> Iterator[set[object]]:
         readings, time = set[object](amounts(text, quantity)), quantity.time
         # A bare English 3 may be 15 h, but two bare numbers must be equal.
         if time and (time.is_marked or language == "en"):
-            minutes, end = _DIGITS.search(text, time.digits[1], time.end), time.end
+            end = time.span[1]
             hours = [time.hour % 12, time.hour % 12 + 12] if time.of_24 is None else [time.of_24]
-            times = {(hour, int(minutes[0]) if minutes else 0) for hour in hours}
-            readings = {*times} if time.is_marked and (minutes or time.half) else readings | times
+            times = {(hour, time.minute) for hour in hours}
+            readings = {*times} if time.is_marked and (time.minute or time.half) else readings | times
         yield readings

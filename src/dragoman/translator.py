@@ -22,7 +22,7 @@ from dragoman.text.address import Formality
 from dragoman.translation.bare import BareTranslator
 from dragoman.translation.confidence.given import Reviewer
 from dragoman.translation.guards.masking import Masker
-from dragoman.translation.options import Options, Terms
+from dragoman.translation.options import USUAL_MIN_MATCH, Options, Terms
 from dragoman.translation.pipeline import WINDOW, Pipeline
 from dragoman.translation.pivot import Pivot
 from dragoman.translation.prefix import NextWord, next_words
@@ -119,16 +119,28 @@ class Translator:
         prefix: str | None = None,
         confidence: bool = True,
         formality: Formality | None = None,
+        min_match: float = USUAL_MIN_MATCH,
     ) -> Iterator[Translation]:
         """One result for each text, in order. Lazy, so the texts may be endless.
 
-        `glossary` is a file or a mapping of terms, and `memory` a corpus or several (docs/memory.md).
+        `glossary` is a file or a mapping of terms, and `memory` a corpus or several (docs/wording.md).
         `raw` gives the model's bare output for each line. Each translation starts with `prefix`.
-        Without `confidence`, no time is spent on that or on the doubts (docs/reviewing.md).
+        Without `confidence`, no time is spent on that or on the doubts (docs/translating.md).
         `formality` is "formal" (vous) or "informal" (tu). A model that cannot obey it raises an error.
+        `min_match` is the least similarity of a memory's match that is used. With 1, only exact ones are.
         """
         options = Options(
-            beam, n_best, length_penalty, align, raw, glossary, memory, prefix or "", confidence, formality
+            beam,
+            n_best,
+            length_penalty,
+            align,
+            raw,
+            glossary,
+            memory,
+            prefix or "",
+            confidence,
+            formality,
+            min_match,
         )
         return self.translate_with([texts] if isinstance(texts, str | Passage) else texts, options)
 
@@ -142,7 +154,7 @@ class Translator:
     ) -> Iterator[Alignment]:
         """Word links for given (source, target) pairs. `reverse` is a translator of the other direction.
 
-        With `confidence`, each pair is also reviewed (docs/reviewing.md).
+        With `confidence`, each pair is also reviewed (docs/translating.md).
         """
         aligner, pairs = self._aligner(Reviewer if confidence else Aligner), iter(pairs)
         back = reverse._aligner(Aligner) if reverse else None

@@ -47,6 +47,7 @@ def test_two_first_uses_at_once_and_a_later_one_all_give_the_same(tmp_path):
 # It counts the steps that the engine takes after Ctrl-C, in a job that would take thousands.
 INTERRUPTED = """
 import signal, threading, dragoman
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job ignores it.
 from dragoman.engines.native.decoder import NativeDecoder
 step, steps = NativeDecoder.step, []
 def counted(*arguments):

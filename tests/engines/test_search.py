@@ -10,7 +10,7 @@ import pytest
 import torch
 
 from dragoman.engines.engine import batches_by_length
-from dragoman.engines.request import Request, Search
+from dragoman.engines.request import SLACK, Request, Requirement, Search
 from dragoman.engines.search import Beam, advance
 from dragoman.engines.torch_decoder import TorchDecoder
 from dragoman.errors import DragomanError
@@ -72,11 +72,11 @@ def test_a_wide_beam_equals_brute_force(network, penalty):
     [
         ({"barred": [[2]]}, lambda ids: 2 not in ids),
         ({"barred": [[1, 1], [3, 2, 1]]}, lambda ids: not holds(ids, [1, 1]) and ids != [3, 2, 1]),
-        ({"required": [[[3, 1]]]}, lambda ids: holds(ids, [3, 1])),
-        ({"required": [[[3, 1], [2]]]}, lambda ids: holds(ids, [3, 1]) or 2 in ids),
-        ({"required": [[[2]], [[2]]]}, lambda ids: ids.count(2) >= 2),
+        ({"required": [Requirement([[3, 1]])]}, lambda ids: holds(ids, [3, 1])),
+        ({"required": [Requirement([[3, 1], [2]])]}, lambda ids: holds(ids, [3, 1]) or 2 in ids),
+        ({"required": [Requirement([[2]])] * 2}, lambda ids: ids.count(2) >= 2),
         (
-            {"required": [[[1]], [[3]]], "barred": [[1, 3]]},
+            {"required": [Requirement([[1]]), Requirement([[3]])], "barred": [[1, 3]]},
             lambda ids: {1, 3} <= {*ids} and not holds(ids, [1, 3]),
         ),
     ],
@@ -88,30 +88,61 @@ def test_a_steered_wide_beam_equals_brute_force_among_what_is_allowed(network, s
 
 @pytest.mark.parametrize("beam", [1, 2])
 def test_even_the_narrowest_beam_writes_all_that_is_required(network, beam):
-    requests = [Request(source, required=[[[3, 1, 3]], [[2, 2]]], limit=9) for source in SOURCES]
+    requests = [
+        Request(source, required=[Requirement([[3, 1, 3]]), Requirement([[2, 2]])], limit=9)
+        for source in SOURCES
+    ]
     for [best] in searched(network, requests, Search(beam)):
         assert holds(best.ids, [3, 1, 3]) and holds(best.ids, [2, 2])
+
+
+@pytest.mark.parametrize("start", [0, 2, 7])
+def test_a_phrase_comes_near_its_place_however_unlikely_it_is_there(network, start):
+    phrase = [3, 1, 3, 2]
+    requests = [
+        Request(one, required=[Requirement([phrase], range(start, start + 1))], limit=20) for one in SOURCES
+    ]
+    for [best] in searched(network, requests, Search(2)):
+        assert holds(best.ids[max(0, start - SLACK) : start + SLACK + len(phrase)], phrase)
 
 
 def test_a_bonus_and_a_hook_change_the_scores_and_not_the_models_probabilities(network):
     seen = {}
 
-    def hook(ids, state, log_p):
-        seen[ids] = network.logits(torch.from_numpy(state)).log_softmax(-1).numpy(), log_p.copy()
-        log_p[3] += 2.5
-        return log_p
+    def hook(ids, state):
+        seen[ids] = network.logits(torch.from_numpy(state)).log_softmax(-1).numpy()
+        return {3: 0.4}
 
-    every = sorted(EVERY, key=lambda ids: -(forced(network, SOURCES[0], ids).sum() + 2.5 * ids.count(3)))
-    for steering in ({"bonus": {3: 2.5}}, {"hook": hook}):
+    def with_bonus(ids):
+        return forced(network, SOURCES[0], ids).sum() + 2.5 * ids.count(3)
+
+    def mixed(ids):
+        own = forced(network, SOURCES[0], ids)  # At the limit, the end is not steered.
+        return np.log(0.6 * np.exp(own) + 0.4 * np.equal([*ids, END], 3))[:3].sum() + own[3:].sum()
+
+    for steering, score in (({"bonus": {3: 2.5}}, with_bonus), ({"hook": hook}, mixed)):
+        every = sorted(EVERY, key=score, reverse=True)
         [found] = searched(network, [Request(SOURCES[0], limit=3, **steering)], Search(64, 5, 0))
         assert [one.ids for one in found] == every[:5]
         np.testing.assert_allclose(
             found[0].log_probabilities, forced(network, SOURCES[0], every[0]), atol=1e-4
         )
-    for ids, pair in seen.items():
-        np.testing.assert_allclose(
-            pair, [log_probabilities(network, SOURCES[0], ids)[-1].numpy()] * 2, atol=1e-4
+    for ids, log_p in seen.items():
+        np.testing.assert_allclose(log_p, log_probabilities(network, SOURCES[0], ids)[-1].numpy(), atol=1e-4)
+
+
+def test_a_hook_leads_its_path_to_the_end_though_its_rivals_end_sooner(network):
+    wanted = [3, 1, 2, 2, 1, 3, 3, 1, 2, 1]
+
+    def hook(ids, _):
+        return (
+            {[*wanted, END][len(ids)]: 0.9, END if len(ids) < len(wanted) else 1: 0.05}
+            if [*ids] == wanted[: len(ids)]
+            else {}
         )
+
+    [[best]] = searched(network, [Request(SOURCES[0], hook=hook, limit=12)], Search(2))
+    assert best.ids == wanted
 
 
 def test_a_request_that_bars_every_way_gets_nothing_and_harms_no_other(network):
@@ -138,7 +169,7 @@ def test_the_score_is_that_of_the_chosen_tokens_alone(network, context, prefixes
 def test_batched_equals_alone(network):
     requests = [
         Request(SOURCES[0], prefix=[1, 2]),
-        Request(SOURCES[1], required=[[[3]]]),
+        Request(SOURCES[1], required=[Requirement([[3]])]),
         Request(SOURCES[2]),
     ]
     alone = [searched(network, [one], Search(3, 2))[0] for one in requests]

@@ -25,7 +25,7 @@ def tiny_translator():
 def sharp_attention(monkeypatch):
     """Random heads spread their weight too thinly to make links, so these look along the diagonal."""
 
-    def force(_, sources, targets):
+    def force(_, sources, targets, states=False):
         return [
             Forced(
                 np.zeros(len(target) + 1),
@@ -35,8 +35,3 @@ def sharp_attention(monkeypatch):
         ]
 
     monkeypatch.setattr("dragoman.engines.torch_engine.TorchEngine.force", force)
-
-
-@pytest.fixture
-def no_torch(monkeypatch):
-    monkeypatch.setattr("dragoman.machine.has_torch", lambda: False)

@@ -165,7 +165,7 @@ def test_the_command_runs_where_pytorch_is_not_installed(folder, tmp_path):
     light = "import sys; sys.modules['torch'] = None; from dragoman.cli.app import main; main()"
     arguments = ["explain", SOURCE, "-m", folder, "--target", TARGET, "-o", tmp_path / "page.html"]
     subprocess.run([sys.executable, "-c", light, *arguments], check=True)
-    assert "The train extra adds" in (tmp_path / "page.html").read_text("utf-8")
+    assert '"encoder"' in (tmp_path / "page.html").read_text("utf-8")
 
 
 @given(st.text(min_size=1, max_size=12), st.text(min_size=1, max_size=12))

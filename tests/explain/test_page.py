@@ -134,16 +134,6 @@ def test_a_recurrent_model_offers_only_what_it_has(tab, show, tiny_translator):
     assert tab.inner_text("#title") == "Cross attention · layer 1, head 1"
 
 
-@pytest.mark.usefixtures("no_torch")
-def test_without_pytorch_it_says_what_the_extra_would_add(tab, show, tiny_translator):
-    show(tiny_translator().explain(SOURCE, TARGET))
-    assert texts(tab, "#kind label") == ["Alignment"]
-    assert "train extra" in tab.inner_text("#notes") and tab.is_hidden("#heads-card")
-    tab.get_by_label("Subwords").check()
-    tab.locator("#rows .unit").first.hover()
-    assert tab.locator("#choices li").count() == 1
-
-
 def test_hebrew_runs_from_the_right_round_a_latin_name(tab, show, tiny_translator):
     show(tiny_translator(source="he", target="ne").explain("נסענו אל New York", "विद्यार्थीहरू क्षेत्रमा छन्"))
     assert np.argsort(lefts(tab, "#columns .unit")).tolist() == [2, 3, 1, 0]

@@ -72,10 +72,9 @@ LEXICON = Lexicon(
 )
 
 
-def test_a_lexicon_is_saved_with_its_model_and_used(tmp_path):
+def test_a_lexicon_is_saved_with_its_model(tmp_path):
     save_model(replace(tiny_model(), read_lexicon=lambda: LEXICON), tmp_path)
     assert load_model(tmp_path).read_lexicon() == LEXICON
-    assert dragoman.Translator.load(tmp_path).translate("Owl") == "Hibou"
 
 
 def test_a_damaged_lexicon_is_named(cli, tmp_path):

@@ -45,7 +45,7 @@ class Echo:
         self.read += [number for one in requests for number in one.source]
         return [[Hypothesis(one.source[:-1], -1.0, np.full(len(one.source), -1.0))] for one in requests]
 
-    def force(self, sources, targets):
+    def force(self, sources, targets, states=False):
         return [Forced(np.full(len(ids) + 1, -1.0), None) for ids in targets]
 
 

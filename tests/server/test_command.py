@@ -171,7 +171,7 @@ def test_the_command_works_without_torch_logs_no_text_and_finishes_on_sigterm(fo
         assert error_of(ask(client, TEXT, api_key="other"), 403)
         expected = client.post("/translate", params=fields).content
         explained = client.post("/explain", json=fields | {"translation": "Merci."}).json()
-        assert explained["alignment"] and not explained["attention"]
+        assert explained["alignment"] and explained["attention"]
         assert client.post(
             "/translate_file", data=fields, files={"file": ("diary.txt", b"A dog.")}
         ).is_success

@@ -1,6 +1,5 @@
 import pytest
 
-from dragoman.text.inflection.articles import other_articles, suits_ending
 from dragoman.text.inflection.phrases import forms_of, is_verb
 
 
@@ -60,22 +59,3 @@ def test_a_noun_that_ends_like_a_verb():
 def test_german_cases_and_compounds():
     assert {"Wasserschläuche", "Wasserschlauchs"} <= set(forms_of("Wasserschlauch", "de").sure)
     assert "roten Wein" in forms_of("roter Wein", "de").sure
-
-
-@pytest.mark.parametrize(
-    ("text", "word", "articles"),
-    [
-        ("Le épingle", "épingle", ["L'", "Les "]),
-        ("près de l’chaloupe", "chaloupe", ["du ", "de la ", "des "]),
-        ("ce outil", "outil", ["cet ", "cette ", "ces "]),
-        ("beaucoup de outils", "outils", ["d'"]),
-        ("belle outil", "outil", []),
-    ],
-)
-def test_articles_suit_the_first_sound(text, word, articles):
-    assert [edit.text for edit in other_articles(text, text.index(word), "fr")] == articles
-
-
-def test_an_ending_suggests_a_gender():
-    assert [suits_ending("La ", noun, "fr") for noun in ("chaloupe", "fromage", "défaut")] == [1, -1, -1]
-    assert suits_ending("les ", "chaloupes", "fr") == suits_ending("la", "chaloupe", "ne") == 0

@@ -8,6 +8,8 @@ import dragoman
 from dragoman.models.loading import load_model
 from tests.training.conftest import FAST, in_german
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("arch", ["bahdanau", "seq2seq"])
 def test_a_recurrent_model_learns_both_ways(cli, command, tmp_path, arch):

@@ -93,6 +93,7 @@ def test_a_model_that_cannot_obey_says_so(cli, polite, tmp_path):
         forms(polite, formality="rude")
 
 
+@pytest.mark.slow
 def test_a_model_gains_the_control_when_it_is_adapted_to_enough_of_each_form(tmp_path, monkeypatch):
     first = trained(tmp_path / "first", steps=40).folder
     assert ">>formal<<" not in load_model(first).source

@@ -15,6 +15,8 @@ from dragoman.training.step.learner import Learner
 from tests.training.conftest import FAST, WORDS, in_german
 from tests.training.test_resuming import at_step, weights  # noqa: F401
 
+pytestmark = pytest.mark.slow
+
 LANGUAGES = ("--from", "en", "--to", "fr")
 SOON = ("--set", "training.unpaired_from=0.3", "--set", "training.last_stage=0.2")
 

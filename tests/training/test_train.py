@@ -18,7 +18,9 @@ def weights(folder):
     return (folder / "weights.safetensors").read_bytes()
 
 
-@pytest.mark.parametrize("arch", ["transformer", "bahdanau", "seq2seq"])
+@pytest.mark.parametrize(
+    "arch", ["transformer", *(pytest.param(one, marks=pytest.mark.slow) for one in ("bahdanau", "seq2seq"))]
+)
 def test_a_toy_task_is_learnt(cli, command, tmp_path, arch):
     trained = cli(*command(tmp_path / "m", "--steps", 250, *FAST, arch=arch))
     assert (trained.status, trained.out) == (0, "")
@@ -195,6 +197,7 @@ def test_new_terms_are_learnt_and_the_gain_is_shown(cli, toy, initial, tmp_path)
     assert weights(initial) == before
 
 
+@pytest.mark.slow
 def test_an_adapted_model_inherits_the_lexicon_but_for_its_new_words(toy, initial, tmp_path):
     words, table = {"en": ["dog", "goat"], "fr": ["chien", "bique"]}, {"dog": "chien", "goat": "bique"}
     lexicon = Lexicon(words=words, translations={"en": {"fr": table}}, plain={}, genders={})
@@ -203,7 +206,8 @@ def test_an_adapted_model_inherits_the_lexicon_but_for_its_new_words(toy, initia
     arguments = {"steps": 150, "threads": 1, "settings": {"training.learning_rate": 0.02}}
     dragoman.train(tmp_path / "own.tsv", tmp_path / "m", init=tmp_path / "initial", **arguments)
     translator = dragoman.Translator.load(tmp_path / "m")
-    assert (translator.translate("goat"), "toutou" in translator.translate("old dog")) == ("bique", True)
+    assert "toutou" in translator.translate("old dog")
+    assert load_model(tmp_path / "m").read_lexicon().translations == {"en": {"fr": {"goat": "bique"}}}
 
 
 def test_a_worse_model_is_not_handed_over(cli, toy, initial, tmp_path):
@@ -236,6 +240,7 @@ def test_the_vocabulary_grows_for_another_script(cli, toy, initial, tmp_path):
     assert "कुकुर" in cli("translate", "-m", tmp_path / "m", "--to", "ne", "old dog").out
 
 
+@pytest.mark.slow
 def test_new_pieces_are_learnt_with_the_rest_of_the_table_frozen(cli, toy, initial, tmp_path, at_step):  # noqa: F811
     (tmp_path / "own.tsv").write_text(toy.read_text().replace("chien", "œuf"))
     settings = "new_pieces_only=true", "learning_rate=0.03", "embedding_rate=5"

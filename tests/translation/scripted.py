@@ -46,18 +46,31 @@ class ScriptedEngine:
 
     def __init__(self, script, attends):
         self.script, self.attends, self.seen = script, attends, []
-        self.likes, self.doubts = "", []
+        self.likes, self.doubts, self.requests, self.is_stubborn = "", [], [], False
 
     def search(self, requests, search):
-        def allowed(request):
-            barred = {token for [token] in request.barred}
-            return [one for one in self._beam(request.source, request.prefix) if barred.isdisjoint(one.ids)]
+        return [self._obeying(request)[: search.n_best] for request in requests]
 
-        return [allowed(request)[: search.n_best] for request in requests]
+    def force(self, sources, targets, states=False):
+        return [
+            Forced(self._scores(ids), self._attention(source, ids), np.ones((len(ids) + 1, 4), np.float32))
+            for source, ids in zip(sources, targets, strict=True)
+        ]
 
-    def force(self, sources, targets):
-        pairs = zip(sources, targets, strict=True)
-        return [Forced(self._scores(ids), self._attention(source, ids)) for source, ids in pairs]
+    def _obeying(self, request):
+        """A required phrase that a hypothesis lacks takes its place. A hook is not heeded."""
+        self.requests.append(request)
+        beam = []
+        for one in self._beam(request.source, request.prefix):
+            ids = list(one.ids)
+            for forms, place in reversed(request.required):
+                if not any(_holds(ids, form) for form in forms) and not self.is_stubborn:
+                    ids[place.start : place.stop] = forms[0]
+            if not any(_holds(ids, phrase) for phrase in request.barred):
+                beam.append(
+                    Hypothesis(ids, one.score, self._scores(ids), True, self._attention(request.source, ids))
+                )
+        return beam
 
     def predict(self, sources, targets):
         """Each hypothesis of the script that starts with the target votes for its next token."""
@@ -88,6 +101,10 @@ class ScriptedEngine:
             return None
         columns, rows = (np.array(_word_numbers(ids)) for ids in (source, [*target, vocabulary().end]))
         return (rows[:, None] == columns).astype(np.float32)
+
+
+def _holds(ids, phrase):
+    return any(ids[start : start + len(phrase)] == list(phrase) for start in range(len(ids)))
 
 
 def _going_on(beginning, ids):

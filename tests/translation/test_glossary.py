@@ -41,17 +41,18 @@ def test_a_term_that_the_model_gets_right_costs_nothing():
     assert seen(translator) == ["The cat is here."]
 
 
-@pytest.mark.parametrize("liked", ["La chatte", "Le chatte"])
-def test_the_model_chooses_between_a_masked_and_a_spelt_out_term(liked):
-    translator = scripted({"The chatte is here.": "La chatte est ici."})
-    translator.scripted_engine.likes = liked
-    result = one(translator, "The cat is here.", glossary={"cat": "chatte"}, align=True)
-    assert result.translation == f"{liked} est ici."
-    assert ("cat", "chatte") in linked(result)
+def test_a_term_is_required_where_the_models_own_word_stood():
+    translator = scripted()
+    result = one(translator, "We wait and the cat is here.", glossary={"cat": "félin"}, align=True)
+    assert (result.translation, result.warnings) == ("Nous attendons et le félin est ici.", ())
+    assert ("cat", "félin") in linked(result)
+    assert seen(translator) == ["We wait and the cat is here.", "We wait and the félin is here."]
 
 
 def test_a_stubborn_model_has_its_own_word_replaced():
-    result = one(scripted(lambda text: "Le chat est ici."), "The cat is here.", glossary={"cat": "félin"})
+    translator = scripted(lambda text: "Le chat est ici.")
+    translator.scripted_engine.is_stubborn = True
+    result = one(translator, "The cat is here.", glossary={"cat": "félin"})
     assert result.translation == "Le félin est ici."
     assert "“cat”" in result.warnings[0].message
 

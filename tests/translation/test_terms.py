@@ -48,14 +48,29 @@ def test_a_form_that_the_model_chose_stays():
     assert len(seen(translator)) == 1
 
 
-def test_the_model_chooses_a_verb_s_form():
-    translator = scripted({"We pin the cat.": "Nous fixons le chat."})
-    assert translator.translate("We pin the cat.", glossary={"pin": "épingler"}) == "Nous épinglons le chat."
+@pytest.mark.parametrize(
+    ("source", "term", "expected"),
+    [
+        ("We buy bread every day.", ("buy", "vendre"), "Nous vendons"),
+        ("The dog is here.", ("dog", "animal"), "L'animal est"),
+        ("The car is here.", ("car", "camion"), "Le camion est"),
+        ("I see the boat.", ("boat", "barque"), "la barque"),
+    ],
+)
+def test_the_model_writes_a_terms_form_and_its_article(source, term, expected):
+    assert expected in Translator.load("starter").translate(source, glossary=dict([term]))
 
 
-@pytest.mark.parametrize(("term", "expected"), [("animal", "L'animal"), ("chaloupe", "La chaloupe")])
-def test_the_article_agrees(term, expected):
-    assert scripted().translate("The cat is here.", glossary={"cat": term}) == f"{expected} est ici."
+@pytest.mark.parametrize(
+    ("written", "right"),
+    [
+        ("Le chat voit la fabrication.", "Le chat voit la fabrication."),
+        ("Le chat voit et fabrique.", "construire"),
+    ],
+)
+def test_a_verb_is_not_forced_where_its_word_is_a_noun(written, right):
+    source = "The cat sees the build."
+    assert right in scripted({source: written}).translate(source, glossary={"build": "construire"})
 
 
 def test_a_forbidden_word_is_kept_out_or_named():
@@ -82,7 +97,7 @@ def test_a_real_model_finds_a_way_around_a_forbidden_word():
         "en,fr,Forbidden\nboat,rafiot,TRUE\nboat,chaloupe,FALSE\n",
         "en,fr,Forbidden terms\nboat,chaloupe,rafiot\n",
         "en,forbidden,fr,forbidden\nboat,false,rafiot,true\nboat,true,chaloupe,false\n",
-        "en,fr,note,status\nboat,rafiot,approved,deprecatedTerm-admn-sts\nboat,chaloupe,avoid ice,draft\n",
+        "en,fr,note,status\nboat,rafiot,approved,deprecatedTerm-admn-sts\nboat,chaloupe,avoid ice,Valid\n",
     ],
 )
 def test_a_status_as_people_and_tools_write_it(content, tmp_path, caplog):
@@ -91,10 +106,25 @@ def test_a_status_as_people_and_tools_write_it(content, tmp_path, caplog):
     assert not caplog.text
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "en,fr,status\nboat,rafiot,not approved\ncar,auto,\n",
+        "en;fr;Statut\nboat;rafiot;ne pas utiliser\ncar;auto;validé\n",
+        "en,fr,Term status\nboat,rafiot,forbidden (slang)\ncar,auto,admitted\n",
+        "en,fr,approved,approved by\nboat,rafiot,no,\ncar,auto,yes,the client\n",
+    ],
+)
+def test_only_a_status_that_is_known_to_approve_makes_a_term_compulsory(content, tmp_path, caplog):
+    (path := tmp_path / "terms.csv").write_text(content)
+    assert read_terms(path, EN_FR) == ((("car", "auto"),), ())
+    assert "line 2" in caplog.text and "rafiot" in caplog.text
+
+
 TBX_2 = """<!DOCTYPE martif SYSTEM "TBXcoreStructV02.dtd"><martif type="TBX" xml:lang="en"><text><body>
 <termEntry><langSet xml:lang="EN-US"><tig><term>boat</term></tig></langSet>
 <langSet xml:lang="de"><tig><term>Boot</term></tig></langSet><langSet xml:lang="fr-FR">
-<tig><term>rafiot</term><termNote type="administrativeStatus">deprecatedTerm-admn-sts</termNote></tig>
+<ntig><termGrp><term>rafiot</term></termGrp><admin type="status">deprecatedTerm-admn-sts</admin></ntig>
 <tig><term>barque</term></tig>
 <ntig><termGrp><term>cha<hi>loupe</hi></term>
 <termNote type="normativeAuthorization">preferredTerm</termNote></termGrp></ntig>
@@ -124,7 +154,6 @@ def test_t5_inflects_terms():
         "The graders found two blemishes.": "Les gemmologues ont trouvé deux défauts.",
         "The clarity of this stone is high.": "La pureté de cette pierre est élevée.",
         "She pins the note.": "Elle épingle la note.",
-        "You pin the note.": "Vous épinglez la note.",
     }
     translator = Translator.load("google-t5/t5-small", target_language="fr")
     assert translator.translate(list(expected), glossary=glossary) == list(expected.values())

@@ -30,7 +30,7 @@ class Alignment:
     """The same links, in characters."""
     too_long: bool = False
     confidence: float | None = None
-    """From 0 to 1 (docs/reviewing.md). None if it was not asked for, or the pair is too long."""
+    """From 0 to 1 (docs/translating.md). None if it was not asked for, or the pair is too long."""
     word_confidences: tuple[float, ...] = ()
     """One for each of `target_words`."""
     doubts: tuple[Doubt, ...] = ()

@@ -6,6 +6,7 @@ No clue belongs to one language. Matrices are [target words, source words].
 
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -69,15 +70,14 @@ def clues(attention: np.ndarray, source_words: Sequence[str], target_words: Sequ
 
 
 def _stems(words: Sequence[str]) -> list[str]:
-    """How words begin, without case or accents. Short ones get none: "on" and "a" are false friends."""
-    bare = (
-        "".join(c for c in unicodedata.normalize("NFD", word.casefold()) if not unicodedata.combining(c))
-        for word in words
-    )
-    return [
-        "" if word.isalpha() and len(word) < _STEM else word[:_STEM] if word.isalpha() else word
-        for word in bare
-    ]
+    return list(map(_beginning, words))
+
+
+@lru_cache(maxsize=1 << 14)
+def _beginning(word: str) -> str:
+    """Without case or accents. A short word gets none: "on" and "a" are false friends."""
+    bare = "".join(c for c in unicodedata.normalize("NFD", word.casefold()) if not unicodedata.combining(c))
+    return "" if bare.isalpha() and len(bare) < _STEM else bare[:_STEM] if bare.isalpha() else bare
 
 
 def _is_word(words: Sequence[str]) -> np.ndarray:

@@ -36,7 +36,7 @@ from dragoman.cli.translate_lines import check_is_lines, line_groups, write_line
 from dragoman.errors import DragomanError
 from dragoman.files import check_output_file, one_or_several, resolved
 from dragoman.text.address import Formality
-from dragoman.translation.options import Options
+from dragoman.translation.options import USUAL_MIN_MATCH, Options
 
 if TYPE_CHECKING:
     from dragoman.documents.translate import Languages
@@ -94,6 +94,10 @@ def translate(
     memory: Annotated[
         list[Path] | None, Option(metavar="CORPUS", help="Earlier translations to reuse. May be repeated.")
     ] = None,
+    min_match: Annotated[
+        float,
+        Option(metavar="X", help="The least similarity of a match that is used. 1 means exact ones only."),
+    ] = USUAL_MIN_MATCH,
     corrections: Annotated[
         Path | None,
         Option(metavar="FILE", help="Sentences that you have corrected. They outrank the memory."),
@@ -155,7 +159,7 @@ def translate(
         models or None, source, target, engine=engine, threads=threads, device=device
     )
     options = Options(
-        beam, n_best, length_penalty, align, raw, glossary, memory, prefix, confidence, formality
+        beam, n_best, length_penalty, align, raw, glossary, memory, prefix, confidence, formality, min_match
     )
     options, is_whole = _with_memory(options, corrections, translator), True
     if input_file and output and input_file.is_dir():
@@ -206,7 +210,7 @@ def _opened(output: Path | None, force: bool, input: Path | None) -> Iterator[Bi
     from dragoman.documents.guarding import guarded_file
 
     with (
-        guarded_file(output, force, one_or_several(input))
+        guarded_file(output, force, [input or "/dev/stdin"])
         if output
         else nullcontext(sys.stdout.buffer) as out
     ):
@@ -221,7 +225,7 @@ def _with_memory(options: Options, corrections: Path | None, translator: "Transl
     from dragoman.translation.memory.summary import Summary
 
     memory = one_or_several(options.memory or [])
-    if corrections and not corrections.exists():
+    if corrections and not resolved(corrections).exists():
         log.warning("There is no file %s yet, so no corrections are used.", corrections)
     elif corrections:
         memory.append(Corrections(corrections, translator.source_language, translator.target_language))

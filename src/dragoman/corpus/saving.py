@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dragoman.cache import Store, digest, stamp
 from dragoman.errors import Advice, DragomanError
-from dragoman.files import atomic_file
+from dragoman.files import atomic_file, is_stream
 from dragoman.formats.as_pairs import format_of_pairs, open_pairs
 from dragoman.formats.bilingual import Entries, ReadingOptions
 from dragoman.formats.inputs import Input
@@ -57,7 +57,7 @@ def write_pairs(
         with path.open("rb") as file:
             return digest(hashlib.file_digest(file, "sha256").digest(), made_from, options)
 
-    found = stamp([path])
+    found = None if is_stream(path) else stamp([path])
     is_new = not found or not path.stat().st_size or _UNTOUCHED.read(name, key()) is not None
     try:
         frame = _new_frame(path, options) if is_new else _frame_of(path, options)
@@ -75,7 +75,7 @@ def write_pairs(
             raise DragomanError(f"{path} was saved meanwhile, and is left as it is.", "Run again.")
     if not is_new:
         held.tell(path)
-    elif made_from is not None and path.is_file():
+    elif made_from is not None and not is_stream(path):
         _UNTOUCHED.write(name, key(), {})
 
 

@@ -22,11 +22,17 @@ class DirectedEngine:
             requests = [replace(one, context=(*forced, *one.context)) for one in requests]
         return self.engine.search(requests, search)
 
-    def force(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[Forced]:
-        own = self.frame.own_steps
+    def force(self, sources: Sequence[Ids], targets: Sequence[Ids], states: bool = False) -> list[Forced]:
+        own, found = (
+            self.frame.own_steps,
+            self.engine.force(sources, [*map(self.frame.target, targets)], states),
+        )
         return [
-            Forced(own(one.log_probabilities), None if one.attention is None else own(one.attention))
-            for one in self.engine.force(sources, [self.frame.target(ids) for ids in targets])
+            Forced(
+                own(one.log_probabilities),
+                *(None if x is None else own(x) for x in (one.attention, one.states)),
+            )
+            for one in found
         ]
 
     def predict(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:

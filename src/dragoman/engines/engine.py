@@ -24,6 +24,8 @@ class Forced:
 
     log_probabilities: np.ndarray
     attention: np.ndarray | None
+    states: np.ndarray | None = None
+    """What a hook would have seen, if that was asked for."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class Engine(Protocol):
     def search(self, requests: Sequence[Request], search: Search) -> list[list[Hypothesis]]:
         """The best hypotheses for each request, best first."""
 
-    def force(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[Forced]:
+    def force(self, sources: Sequence[Ids], targets: Sequence[Ids], states: bool = False) -> list[Forced]:
         """Leads the decoder through given targets."""
 
     def predict(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:

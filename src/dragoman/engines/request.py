@@ -7,6 +7,7 @@ source token. It is the mean of the model's alignment heads.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,12 +17,22 @@ from dragoman.models.model import Model
 
 Ids = list[int]
 Phrase = Sequence[int]
-Hook = Callable[[Phrase, np.ndarray, np.ndarray], np.ndarray]
-"""From the tokens so far, the decoder's state and the next token's log-probabilities, to those to use."""
+Hook = Callable[[Phrase, np.ndarray], Mapping[int, float]]
+"""From the tokens so far and the decoder's state, to the shares of the next token's probability that it gives
+to tokens of its own choice. They come to less than 1, and the model shares out the rest."""
 
+SLACK = 3
+"""The tokens by which a required phrase may start before its place or after it: room for an article."""
 USUAL_BEAM = 4
 # A wide model takes twice as long at the usual beam, for a gain of a few tenths of BLEU.
 _WIDE, _WIDE_MODELS_BEAM = 512, 2
+
+
+class Requirement(NamedTuple):
+    forms: Sequence[Phrase]
+    """A translation must have one of these, such as any form of a term."""
+    place: range | None = None
+    """The tokens of an earlier translation that it is to replace. Without them, it may come anywhere."""
 
 
 @dataclass(frozen=True)
@@ -34,8 +45,7 @@ class Request:
     prefix: Phrase = ()
     """The tokens that a translation starts with. They cost nothing, and it may end right after them."""
     barred: Sequence[Phrase] = ()
-    required: Sequence[Sequence[Phrase]] = ()
-    """A translation must have a phrase from each of these, such as any one form of a term."""
+    required: Sequence[Requirement] = ()
     bonus: Mapping[int, float] = field(default_factory=dict)
     """What is added to a token's log-probability, wherever it comes."""
     hook: Hook | None = None
@@ -45,7 +55,7 @@ class Request:
     @property
     def named(self) -> Ids:
         """The target tokens that it asks for."""
-        forms = (token for forms in self.required for form in forms for token in form)
+        forms = (token for one in self.required for form in one.forms for token in form)
         return [*self.context, *self.prefix, *forms, *self.bonus]
 
 

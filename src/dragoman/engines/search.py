@@ -68,13 +68,20 @@ class Beam:
         self.paths = []
         for rivals in self._steering.banks(candidates):
             self._keep_best(rivals, step)
-        if len(self._finished) >= self.width:
+        if len(self._finished) >= self.width and not self._is_led_on():
             self.paths = []
 
     def best(self) -> list[Hypothesis]:
         """There is none only if the request bars every way."""
         ranked = sorted(self._finished, key=lambda one: (one[0], -one[1]))
         return [self._hypothesis(score, path) for _, score, path in ranked[: self.search.n_best]]
+
+    def _is_led_on(self) -> bool:
+        """A hook may give one path nearly all. Its hopeless rivals then end first, and must not end it."""
+        if not self.request.hook or not self.paths:
+            return False
+        leading = self.search.score(self.paths[0].total, max(1, len(self.paths[0].ids) - len(self._given)))
+        return leading > max(score for _, score, _ in self._finished)
 
     def _choices(self, path: Path, step: Step, row: int) -> Iterable[tuple[int, float, float]]:
         """The tokens that may come next, each with its score and its log-probability."""

@@ -73,13 +73,14 @@ class TorchEngine:
         lengths = [len(one.source) for one in requests]
         return self._in_batches(run, lengths, max(1, _SEARCHED_ROWS // search.beam))
 
-    def force(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[Forced]:
+    def force(self, sources: Sequence[Ids], targets: Sequence[Ids], states: bool = False) -> list[Forced]:
         heads = self.model.heads
 
         def read(features: Tensor, attention: Attention, target: Ids) -> Forced:
             outputs = self.frame.decoder_outputs(target)
             log_p = self.network.logits(features).log_softmax(-1)[range(len(outputs)), outputs]
-            return Forced(log_p.cpu().numpy(), aligning(attention, heads)[0].cpu().numpy() if heads else None)
+            aligned = aligning(attention, heads)[0].cpu().numpy() if heads else None
+            return Forced(log_p.cpu().numpy(), aligned, features.cpu().numpy() if states else None)
 
         return self._forced(read, sources, targets, bool(heads))
 

@@ -83,7 +83,18 @@ def load_folder(folder: Path, name: str) -> Model:
     weights = partial(_read_weights, files[0], name)
     path = folder / LEXICON
     lexicon = cache(partial(read_record, path, Lexicon, name)) if path.exists() else None
-    return Model(name, config, source, target, weights, files, heads, folder / HEADS, read_lexicon=lexicon)
+    return Model(
+        name,
+        config,
+        source,
+        target,
+        weights,
+        files,
+        heads,
+        folder / HEADS,
+        read_lexicon=lexicon,
+        has_house_style=True,
+    )
 
 
 def announce_licence(name: str, config: ModelConfig) -> None:

@@ -25,7 +25,9 @@ _SHORT_T5_NAME = re.compile(r"t5-(?:small|base|large|3b|11b)")
 def load_model(name: StrPath) -> Model:
     """`name` is "starter", a model folder, or a Hugging Face name, with or without @revision."""
     if name == STARTER:
-        return replace(load_folder(Path(__file__).parents[1] / STARTER, STARTER), heads_file=None)
+        return replace(
+            load_folder(Path(__file__).parents[1] / STARTER, STARTER), heads_file=None, has_house_style=False
+        )
     path = Path(name).expanduser()
     if path.is_dir():
         return _load(path, str(name), path / HEADS)

@@ -38,6 +38,8 @@ class Model:
     """Those that the model's makers trained to align, as Marian does."""
     read_lexicon: Callable[[], Lexicon] | None = None
     """Called late too, since only the guards need it."""
+    has_house_style: bool = False
+    """Whether it has learnt the user's own typography from their corpus, which is then to stay."""
     formality: Formality | None = None
     """The form of address that its frames ask for. `in_form` sets it."""
 

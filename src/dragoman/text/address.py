@@ -1,12 +1,11 @@
 """Telling whether a text addresses its reader formally (vous, Sie) or informally (tu, du)."""
 
-import tomllib
 from functools import cache
-from pathlib import Path
 from typing import Literal, get_args
 
 import regex
 
+from dragoman.languages import facts
 from dragoman.text.locales import base_language
 
 Formality = Literal["formal", "informal"]
@@ -20,7 +19,7 @@ _PLACES = {
 
 def has_forms(language: str | None) -> bool:
     """Whether the language's forms of address are known."""
-    return base_language(language) in _rules()
+    return "address" in facts(language)
 
 
 def forms_in(text: str, language: str | None) -> set[Formality]:
@@ -34,14 +33,9 @@ def formality_of(text: str, language: str | None) -> Formality | None:
 
 
 @cache
-def _rules() -> dict[str, dict[Formality, str]]:
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-
-
-@cache
 def _patterns(language: str) -> dict[Formality, regex.Pattern[str]]:
     patterns = {}
-    for form, words in _rules().get(language, {}).items():
+    for form, words in facts(language).get("address", {}).items():
         for name, place in _PLACES.items():
             words = words.replace(name, place)
         patterns[form] = regex.compile(rf"\m(?:{words})\M", regex.VERBOSE | regex.IGNORECASE)

@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
+import regex
+
+from dragoman.languages import facts
 from dragoman.text.locales import base_language
 from dragoman.text.negation import is_negation
 from dragoman.text.rewriting import Edit, Span
 from dragoman.text.subwords import Vocabulary
-from dragoman.text.word_lists import COMMON_WORDS, SHORT_WORD, plain_words
+from dragoman.text.word_lists import SHORT_WORD, plain_words
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
 _DOTTED_I = ("tr", "az")  # In these, i and İ are one letter, and ı and I another.
-_STRESSED = ("ALL", "AND", "ANY", "ARE", "BUT", "OFF", "ONE", "YOU")  # Short, but hardly ever acronyms.
+_TWO_CAPITALS = regex.compile(r"\p{Lu}{2}")
 _MINOR_WORD = re.compile("an?|the|and|or|but|of|to|in|on|at|by|for|with|from")
 _IN_NAMES = ("New", "North", "South", "East", "West", "Great", "United")  # New York keeps both capitals.
 _SHORTEST_TITLE = 3  # Words. Two with capitals are more often a name.
@@ -26,23 +30,21 @@ def has_only_acronyms(text: str, vocabulary: Vocabulary, language: str | None) -
     return text.isupper() and all(_is_acronym(word, vocabulary, language) for word in _WORD.findall(text))
 
 
-def shouted_spans(text: str, vocabulary: Vocabulary, language: str | None) -> Iterator[Span]:
-    """Runs of capitals within a sentence that are ordinary words, and not acronyms.
+def shouted_spans(text: str, language: str | None) -> Iterator[Span]:
+    """Runs of capitals within a sentence that stress ordinary words.
 
-    A word is ordinary if it is one piece in lower case, or long. Half of a run must be, and with more
-    letters than US or WHO have, which are words too. But a run with a negation is always shouted.
+    REST and POST are words too, but more often names. So a run must have a word that is hardly ever one.
     """
-    run: list[re.Match[str]] = []
-    for word in (*_WORD.finditer(text), None):
-        if word and word[0].isupper():
-            run.append(word)
-            continue
-        words = [one[0] for one in run if len(one[0]) > 1]
-        common = [one for one in words if _is_common(one, vocabulary)]
-        is_stressed = any(is_negation(one, language) or one in _STRESSED for one in words)
-        if is_stressed or (2 * len(common) >= len(words) and sum(map(len, common)) >= 4):
+    if not _TWO_CAPITALS.search(text):
+        return
+    stressed, common = facts(language).words("stressed_words"), facts(language).words("common_words")
+    for is_upper, found in groupby(_WORD.finditer(text), lambda word: word[0].isupper()):
+        words = (
+            [word[0].lower() for word in run if len(word[0]) > 1] if is_upper and (run := list(found)) else []
+        )
+        is_phrase = len(words) > 2 and not common.isdisjoint(words)
+        if is_phrase or any(word in stressed or is_negation(word, language) for word in words):
             yield run[0].start(), run[-1].end()
-        run = []
 
 
 def usual_case(text: str, span: Span, vocabulary: Vocabulary, language: str | None) -> Iterator[Edit]:
@@ -64,7 +66,7 @@ def usual_case(text: str, span: Span, vocabulary: Vocabulary, language: str | No
 def without_title_case(text: str, vocabulary: Vocabulary, language: str | None) -> Iterator[Edit]:
     """Lowers the ordinary words of an English heading, if their capitals break them into pieces."""
     words = list(_WORD.finditer(text))
-    if base_language(language) != "en" or not _is_heading([word[0] for word in words]):
+    if base_language(language) != "en" or text.endswith(".") or not _is_heading([word[0] for word in words]):
         return
     capitalised = [word for word in words[1:] if word[0].istitle() and len(word[0]) > 1]
     broken = [
@@ -73,7 +75,7 @@ def without_title_case(text: str, vocabulary: Vocabulary, language: str | None) 
     if 3 * len(broken) <= len(capitalised):  # The model has met such headings, and reads them well.
         return
     names = {word.start() for word in capitalised if _is_name(word[0], vocabulary)}
-    for word in capitalised:
+    for word in broken:
         opens_name = word.end() + 1 in names and word[0] in _IN_NAMES
         if word.start() not in names and not opens_name:
             yield Edit(*word.span(), word[0].lower())
@@ -86,7 +88,9 @@ def upper(text: str, language: str | None) -> str:
 def _is_heading(words: list[str]) -> bool:
     """Only minor words go without a capital in Title Case: "We met Bill Gates" is a sentence."""
     small = [word for word in words if word.islower()]
-    is_phrase = any(word.lower() in COMMON_WORDS["en"] for word in words)  # "Bill Gates Foundation" is none.
+    is_phrase = any(
+        word.lower() in facts("en").words("common_words") for word in words
+    )  # "Bill Gates Foundation" is none.
     return len(words) >= _SHORTEST_TITLE and is_phrase and all(map(_MINOR_WORD.fullmatch, small))
 
 

@@ -1,9 +1,12 @@
-"""A line that is only a date, such as "Tue, Sep 8". Models learn from sentences, and make one of it."""
+"""Reading and writing dates that name their month, by CLDR's names and patterns."""
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
-from dragoman.text.locales import locale_of
+from dragoman.languages import facts
+from dragoman.text.locales import Locale, locale_of
+from dragoman.text.rewriting import Span
 
 _LONGEST = 40  # Characters.
 _TOKEN = re.compile(r"(\d+)(?:st|nd|rd|th|er)?\b|[^\W\d_]+|[^\s,.]")
@@ -11,6 +14,49 @@ _FIELD = re.compile(r"'([^']*)'|([A-Za-z])\2*")
 _TABLES = {"M": "months", "E": "days"}
 
 _Name = tuple[str, str, int]  # CLDR's letter for the field, the name's width, and its number.
+
+
+class Date(NamedTuple):
+    span: Span
+    day: int
+    month: int
+    year: int | None
+    is_usual: bool
+    """Whether its language writes the day and the month in this order."""
+
+    def spelt(self, language: str | None) -> str:
+        fields = {"d": ("", self.day), "M": ("wide", self.month)} | (
+            {"y": ("", self.year)} if self.year else {}
+        )
+        return _written(fields, locale_of(language) or {}) or ""
+
+
+def dates_in(text: str, language: str | None) -> list[Date]:
+    """Those that have a day and a month's whole name."""
+    if not (locale := locale_of(language)):
+        return []
+    pattern, months = _date_pattern(language)
+    order = locale["date_formats"]["long"].pattern
+    dates = []
+    for found in pattern.finditer(text):
+        day, month = found["day"] or found["later"], found["month"] or found["first"]
+        is_usual = bool(found["day"]) == (order.find("d") < order.find("M")) or facts(language).get(
+            "dates_go_both_ways", False
+        )
+        dates.append(Date(found.span(), int(day), months[month], int(found["year"] or 0) or None, is_usual))
+    return dates
+
+
+@lru_cache(maxsize=32)
+def _date_pattern(language: str | None) -> tuple[re.Pattern[str], dict[str, int]]:
+    months = {
+        name: number for number, name in (locale_of(language) or {})["months"]["format"]["wide"].items()
+    }
+    month, day = "|".join(map(re.escape, months)), r"(?:[12]\d|3[01]|0?[1-9])"
+    ending, joint = r"(?:st|nd|rd|th|er)?\b", "(?: of| de)? "
+    either = rf"(?P<day>{day}){ending}\.?{joint}(?P<month>{month})"
+    either += rf"|(?P<first>{month}) (?P<later>{day}){ending}(?![.,:]\d)"
+    return re.compile(rf"(?<![\w.,:])(?:{either})\b(?:,?{joint}(?P<year>\d{{4}})\b)?"), months
 
 
 def translated_date(text: str, source: str | None, target: str | None) -> str | None:
@@ -29,6 +75,10 @@ def translated_date(text: str, source: str | None, target: str | None) -> str | 
         return name[0].upper() + name[1:] if text[0].isupper() else name
     if "M" not in fields or not ("d" in fields or fields.keys() == {"M", "y"}):
         return None
+    return _written(fields, locale)
+
+
+def _written(fields: dict[str, tuple[str, int]], locale: Locale) -> str | None:
     month = "MMMM" if fields["M"][0] == "wide" else "MMM"
     skeleton = "".join(month if letter == "M" else letter for letter in "yMEd" if letter in fields)
     skeletons = locale["datetime_skeletons"]

@@ -5,12 +5,11 @@ The identifier is slow to load, so it is asked only about a sentence that a chea
 
 import re
 
+from dragoman.languages import all_common_words, facts
 from dragoman.text import identification, languages
 from dragoman.text.locales import base_language
 from dragoman.text.subwords import Vocabulary
-from dragoman.text.word_lists import COMMON_WORDS
 
-_ALL_COMMON_WORDS = frozenset().union(*COMMON_WORDS.values())
 _WORD = re.compile(r"[^\W\d_]+")
 _FEWEST_WORDS = 3
 _LETTERS_IN_A_PIECE = 2.3  # A vocabulary cuts its own languages into pieces of three letters or more.
@@ -54,20 +53,22 @@ def _telling_words(text: str) -> list[str]:
 
 def _is_suspect(words: list[str], language: str, vocabulary: Vocabulary) -> bool:
     own = _count(words, language)
-    others = sum(word in _ALL_COMMON_WORDS for word in words) - own
-    if language not in COMMON_WORDS:
+    if own and 2 * own >= len(words):
+        return False
+    others = sum(word in all_common_words() for word in words) - own
+    if "common_words" not in facts(language):
         return 4 * others >= len(words) > 0
     # Short words of one language turn up in others by chance, so a few of its own do not clear a text.
     return others > own or (6 * own <= len(words) and _fits_badly(words, language, vocabulary))
 
 
 def _count(words: list[str], language: str) -> int:
-    common = COMMON_WORDS.get(base_language(language), frozenset())
+    common = facts(language).words("common_words")
     return sum(word in common for word in words)
 
 
 def _fits_badly(words: list[str], language: str, vocabulary: Vocabulary) -> bool:
-    """Told only for the languages that `COMMON_WORDS` has, since Chinese takes a piece for each letter."""
-    if base_language(language) not in COMMON_WORDS:
+    """Told only for a language whose common words are listed, since Chinese takes a piece for each letter."""
+    if "common_words" not in facts(language):
         return False
     return sum(map(len, words)) < _LETTERS_IN_A_PIECE * len(vocabulary.cut(" ".join(words)))

@@ -14,6 +14,7 @@ NUMBER = r"""
     (?: \d{1,3} (?:[\ '’]\d{3}(?!\d))++ | \d++ ) (?: [.,:٫٬]\d++ )*+ """
 
 _DIGITS = re.compile(r"\d+")
+_PLAIN = re.compile(r"[-−–]?[0-9]+(?:[ .,'’][0-9]+)*")
 _SEPARATOR = re.compile(r"[.,:'’ ٫٬]| ?(?:h|heures?|Uhr) ?")
 _ONLY_FOR_THOUSANDS = (" ", "'", "’")  # In place of a decimal mark, they make two numbers of one.
 _MINUTES = re.compile(r" ?(?::|h|heures?|Uhr) ?(?!00\b)\d")
@@ -53,6 +54,39 @@ def runs_on(text: str, span: Span) -> Iterator[int]:
         yield end + 1
     if re.fullmatch(r"\d[.,]", text[max(0, start - 2) : start]):
         yield start - 2
+
+
+def is_well_spelt(number: str, language: str | None) -> bool:
+    """Whether its marks are those of the language. A French 1,250 is not: it is seldom one and a quarter."""
+    if not (marks := _marks(language)) or not _PLAIN.fullmatch(number):
+        return True
+    group, decimal = map(re.escape, marks)
+    group = f"[ {group}]" if marks[1] == "," else group  # Such languages all allow a space.
+    return bool(
+        re.fullmatch(
+            rf"[-−–]?(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{2,3}})*{group}\d{{3}})(?:{decimal}\d+)?", number
+        )
+    ) and not (re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", number) and number[-4] == marks[1])
+
+
+def in_separators_of(target: str | None, number: str, language: str | None) -> str | None:
+    """A number of `language` with the marks of `target`. None if it is no plain number, such as 1.2.3."""
+    ours, theirs = _marks(language), _marks(target)
+    if not ours or not theirs:
+        return None
+    whole, _, fraction = number.partition(ours[1])
+    grouped = re.fullmatch(r"[-−]?(?:\d+|\d{1,3}([ .,'’])\d{3}(?:\1\d{3})*)", whole)
+    if not grouped or not (fraction.isdecimal() or whole == number):
+        return None
+    return (whole.replace(grouped[1], theirs[0]) if grouped[1] else whole) + (
+        fraction and theirs[1] + fraction
+    )
+
+
+def _marks(language: str | None) -> tuple[str, str] | None:
+    """Between thousands, and before decimals."""
+    symbols = locale["number_symbols"]["latn"] if (locale := locale_of(language)) else None
+    return symbols and (symbols["group"].strip("\u00a0\u202f") or " ", symbols["decimal"])
 
 
 def is_section_number(text: str, span: Span, language: str | None) -> bool:

@@ -19,7 +19,7 @@ class Rewrite:
 
     def __init__(self, original: str, edits: Iterable[Edit] = ()) -> None:
         self.original = original
-        self._edits = edits = list(edits)
+        self.edits = edits = list(edits)
         self.spans: list[Span] = [(0, 0)] * len(edits)
         self._old: list[Span] = []
         self._new: list[Span] = []
@@ -36,7 +36,7 @@ class Rewrite:
 
     def overruled(self, edits: list[Edit]) -> list[Edit]:
         """These edits of the original, and those of its own that they leave room for."""
-        return [*(own for own in self._edits if not any(overlap(own[:2], one[:2]) for one in edits)), *edits]
+        return [*(own for own in self.edits if not any(overlap(own[:2], one[:2]) for one in edits)), *edits]
 
     def forward(self, span: Span) -> Span:
         """Where a span of the original stands now. It grows to cover an edit that it ends in."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from dragoman.languages import facts
 from dragoman.text.locales import base_language
 from dragoman.text.rewriting import Span, trimmed
 
@@ -13,11 +14,6 @@ _CLOSING = re.compile(r"""(?:["'”’“«»‹›」』)\]）]| [»›](?!\w))
 _MAY_END_EARLY = re.compile(r"[^\w\s,'-].", re.DOTALL)
 _NEXT_WORD = re.compile(r"\W{0,20}(\w)")
 _UNSPACED_STOPS = "。！？｡।॥።။។"
-_MORE_ABBREVIATIONS = {
-    "en": ("approx.", "incl.", "excl.", "ext.", "est.", "Ft."),
-    "fr": ("M.", "MM.", "Mme.", "env.", "av.", "apr."),
-    "ro": ("Dna.", "Dra.", "Prof.", "prof."),
-}
 _VOWELLESS = re.compile(r"[B-DF-HJ-NP-TV-XZb-df-hj-np-tv-xz][b-df-hj-np-tv-xz]{1,2}\.")  # Dl., kl., np.
 _SHORTENED = re.compile(r"\d{1,4}\.|[IVX]+\.|(?:[^\W\d]{1,4}\.){1,4}")  # 5., t.ex., ca.
 _WINDOW = 1000  # Characters. On some patterns of digits and dots, sentencex takes quadratic time.
@@ -65,7 +61,7 @@ def _sentence_end(line: str, stop: int, language: str) -> int | None:
 def _is_abbreviation(word: str, following: re.Match[str] | None, language: str) -> bool:
     """Or an ordinal. sentencex has lists for few languages, so in the others the shape must tell."""
     word = word.lstrip("(")
-    if word in _MORE_ABBREVIATIONS.get(language, ()):
+    if word in facts(language).words("abbreviations"):
         return True
     if language == "en" or following is None:
         return False

@@ -3,26 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from dragoman.text.locales import base_language
+from dragoman.languages import facts
 from dragoman.text.rewriting import OBJECT, Edit
 
 NO_BREAK = "\u00a0"
 
-# Babel leaves out CLDR's quotation marks. English is as right with straight ones, which any keyboard has.
-_QUOTES = {
-    language: marks
-    for marks, languages in (
-        ('""', "en"),
-        ("«»", "fr it ru uk el ca no nb de-CH pt-PT"),
-        ("„“", "de cs sk sl bg lt et is"),
-        ("„”", "pl ro hu hr"),
-        ("””", "sv fi"),
-        ("「」", "ja zh-Hant zh-TW"),
-        ("“”", "zh"),
-    )
-    for language in languages.split()
-}
 _QUOTE = re.compile(r'( ?)(["“”„«»])(?=( ?))')
+_SINGLE_QUOTE = re.compile(
+    r"(?P<opens>(?<!\S)‘(?=\w)|^'(?=[A-Z]))|(?P<closes>(?<=[^\W\d][.,!?…])['’](?!\w))|(?<=\S)['’](?!\w)"
+)
 _ENDS_IN_NUMBER = re.compile(rf"[\d{OBJECT}]")
 _APOSTROPHE = re.compile(r"(?<=[^\W_])’(?=\w)")
 _HIGH_MARK = re.compile(r"""(?<=[\w)\]"”»%€$£.\ufffc]) ?(?=[?!]+(?:[\s"”»)\]]|$)|[:;](?:\s|$))""")
@@ -35,7 +24,7 @@ def restyling(text: str, language: str | None) -> Iterator[Edit]:
     """The edits that give a text its language's usual style."""
     quotes = list(_quotation_marks(text, language))
     yield from quotes
-    if base_language(language) in ("en", "fr", "it", "de", "ca", "nl"):
+    if facts(language).get("straight_apostrophe"):
         yield from (Edit(*found.span(), "'") for found in _APOSTROPHE.finditer(text))
     taken = {place for start, end, _ in quotes for place in range(start, end)}
     spacing = (*_high_marks(text, language), *_wide_marks(text, language))
@@ -44,16 +33,25 @@ def restyling(text: str, language: str | None) -> Iterator[Edit]:
 
 def respelling(text: str, language: str | None) -> Iterator[Edit]:
     """Only the characters that a vocabulary loses: no-break spaces, and the wide forms of marks."""
-    if base_language(language) == "fr":
+    if facts(language).get("space_before"):
         yield from (Edit(*space.span(), NO_BREAK) for space in _FRENCH_SPACE.finditer(text))
     yield from _wide_marks(text, language)
 
 
+def double_quotes(text: str) -> Iterator[Edit]:
+    """Edits that make double marks of a dialogue's single ones, which a model takes for apostrophes."""
+    is_open = False
+    for mark in _SINGLE_QUOTE.finditer(text):
+        if mark["opens"] or mark["closes"] or is_open:
+            is_open = bool(mark["opens"])
+            yield Edit(*mark.span(), '"')
+
+
 def _quotation_marks(text: str, language: str | None) -> Iterator[Edit]:
-    marks = _QUOTES.get(language or "") or _QUOTES.get(base_language(language))
+    marks = facts(language).get("quotes")
     if marks is None or '="' in text:  # The quotes of name="value" are syntax.
         return
-    padding = NO_BREAK if base_language(language) == "fr" else ""
+    padding = NO_BREAK if marks[1] in facts(language).get("space_before", "") else ""
     depth, reached = 0, 0
     for quote in _QUOTE.finditer(text):
         start, end = quote.span(2)
@@ -80,16 +78,12 @@ def _opens(text: str, place: int, depth: int) -> bool:
 
 def _high_marks(text: str, language: str | None) -> Iterator[Edit]:
     """French has a space before ? ! : and ;, but in Canada only before the colon."""
-    if base_language(language) not in ("fr", "en", "de"):
-        return
-    for gap in _HIGH_MARK.finditer(text):
-        is_spaced = base_language(language) == "fr" and (language != "fr-CA" or text[gap.end()] == ":")
-        yield Edit(*gap.span(), NO_BREAK if is_spaced else "")
+    if (spaced := facts(language).get("space_before")) is not None:
+        for gap in _HIGH_MARK.finditer(text):
+            yield Edit(*gap.span(), NO_BREAK if text[gap.end()] in spaced else "")
 
 
 def _wide_marks(text: str, language: str | None) -> Iterator[Edit]:
-    if base_language(language) not in ("zh", "ja"):
-        return
-    for mark in _NARROW_MARK.finditer(text):
-        is_japanese_comma = mark[1] == "," and base_language(language) == "ja"
-        yield Edit(*mark.span(), "、" if is_japanese_comma else chr(ord(mark[1]) + _FULL_WIDTH))
+    if comma := facts(language).get("wide_comma"):
+        for mark in _NARROW_MARK.finditer(text):
+            yield Edit(*mark.span(), comma if mark[1] == "," else chr(ord(mark[1]) + _FULL_WIDTH))

@@ -1,5 +1,7 @@
 """Cutting text into words, in any script."""
 
+from functools import lru_cache
+
 import regex
 
 # The scripts that put no space between words.
@@ -15,6 +17,13 @@ _WORD = regex.compile(
     """,
     regex.VERBOSE | regex.V1,
 )
+_STEM = 5  # Letters, which the forms of a word mostly share.
+
+
+@lru_cache(maxsize=1 << 14)
+def stem(word: str) -> str:
+    """What tells a word from others, and not from its own forms. It needs no knowledge of the language."""
+    return word.casefold()[: min(_STEM, max(3, len(word) - 1))]
 
 
 def word_spans(text: str, pretokenized: bool = False) -> list[tuple[int, int]]:

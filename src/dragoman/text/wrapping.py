@@ -6,8 +6,8 @@ from itertools import groupby, pairwise
 
 import regex
 
+from dragoman.languages import all_common_words
 from dragoman.text.rewriting import Edit
-from dragoman.text.word_lists import COMMON_WORDS
 from dragoman.text.words import UNSPACED
 
 LINE = regex.compile(
@@ -22,7 +22,6 @@ _HAS_STOP = regex.compile(rf"{_STOP}(?:$|(?<= ))|。")
 _ENDS_SENTENCE = regex.compile(rf"(?:{_STOP}|;(?: \w{{1,4}})?)$")  # Or an item, as in a contract: "; and".
 _UNSPACED = regex.compile(rf"{UNSPACED}|[、。，]")
 _WIDE = regex.compile(r"\p{East_Asian_Width=Wide}")
-_SMALL_WORDS = frozenset().union(*COMMON_WORDS.values())
 _MARGINS = range(30, 131)  # In columns. Narrower is an address or a list, and wider was never wrapped.
 _FULL = 0.8  # Of the width. Text from a PDF has letters of many widths, so its lines end unevenly.
 _SURE_SHARE = 0.25  # Of the breaks. Even German, with a capital on each noun, has more before a small letter.
@@ -109,19 +108,19 @@ def _surely_goes_on(above: _Line, below: _Line) -> bool:
     if _ENDS_SENTENCE.search(above.words) or (_is_title(above) and " " not in below.words):
         return False
     is_small = below.words[0].isalpha() and not below.words[0].isupper()
-    return is_small or above.words.rpartition(" ")[2] in _SMALL_WORDS
+    return is_small or above.words.rpartition(" ")[2] in all_common_words()
 
 
 def _may_go_on(above: _Line, below: _Line, margin: int) -> bool:
     first = below.words.partition(" ")[0]
-    opens_sentence = first != "I" and first.istitle() and first.lower() in _SMALL_WORDS
+    opens_sentence = first != "I" and first.istitle() and first.lower() in all_common_words()
     is_heading = opens_sentence and not _ENDS_SENTENCE.search(above.words)
     return _is_full(above, below, margin) and not is_heading and not _is_title(above)
 
 
 def _is_title(line: _Line) -> bool:
     """As in a signature: Senior Vice President of Sales."""
-    words = [word for word in line.words.split() if word[0].isalpha() and word not in _SMALL_WORDS]
+    words = [word for word in line.words.split() if word[0].isalpha() and word not in all_common_words()]
     return bool(words) and all(word[0].isupper() for word in words) and line.words.split()[-1] in words
 
 

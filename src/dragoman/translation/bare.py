@@ -1,27 +1,44 @@
-"""One sentence in, the model's own hypotheses out, with nothing checked or repaired."""
+"""The one place that calls the model: text in, its hypotheses out, with nothing checked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from dragoman.alignment.extraction import extract
-from dragoman.alignment.links import Link, Span
+from dragoman.alignment.links import Link
 from dragoman.alignment.words import Side, word_attention
 from dragoman.engines.directed import DirectedEngine
-from dragoman.engines.engine import Engine
-from dragoman.engines.request import Hypothesis, Ids, Phrase, Request, Search
+from dragoman.engines.engine import Engine, Forced
+from dragoman.engines.request import Hook, Hypothesis, Ids, Request, Requirement, Search
 from dragoman.models.config import Direction
 from dragoman.models.lexicon import Dictionary
 from dragoman.models.model import Model
 
 
 @dataclass(frozen=True)
-class Draft:
+class Ask:
+    """An engine's `Request`, with text for its source and its context."""
+
     source: str
+    before: tuple[str, str] | None = None
+    """The sentence before, and its translation."""
+    prefix: tuple[int, ...] = ()
+    required: tuple[Requirement, ...] = ()
+    barred: tuple[tuple[int, ...], ...] = ()
+    hook: Hook | None = None
+
+
+@dataclass(frozen=True)
+class Draft:
+    ask: Ask
     text: str
     hypothesis: Hypothesis
+
+    @property
+    def source(self) -> str:
+        return self.ask.source
 
 
 class BareTranslator:
@@ -40,57 +57,45 @@ class BareTranslator:
     def fits(self, sentence: str) -> bool:
         return len(self.source_ids(sentence)) <= self.model.config.max_source_tokens
 
-    def translate(
-        self,
-        sentences: Sequence[str],
-        search: Search,
-        beginnings: Sequence[Ids] = (),
-        barred: Sequence[Phrase] = (),
-    ) -> list[list[Draft]]:
-        """`beginnings` has, for each sentence, the target tokens that its drafts must start with."""
-        asked = list(zip(sentences, map(tuple, beginnings or [[]] * len(sentences)), strict=True))
-        requests = {one: Request(self.source_ids(one[0]), prefix=[*one[1]], barred=barred) for one in asked}
+    def translate(self, asks: Sequence[Ask], search: Search) -> list[list[Draft]]:
+        """The best drafts for each. One that recurs is searched once."""
+        requests = {ask: self._request(ask) for ask in asks}
         found = dict(zip(requests, self._directed.search(list(requests.values()), search), strict=True))
-        return [
-            [Draft(sentence, self.model.target.decode(one.ids), one) for one in found[sentence, prefix]]
-            for sentence, prefix in asked
-        ]
+        return [[self._draft(ask, requests[ask], one, search) for one in found[ask]] for ask in asks]
 
-    def as_drafts(self, pairs: Sequence[tuple[str, str]], search: Search) -> list[Draft]:
-        """Each (source, target) pair, as if `search` had found that target."""
-        sources, targets = self._framed([(source, self.model.target.encode(text)) for source, text in pairs])
-        drafts = []
-        for pair, ids, one in zip(pairs, targets, self._directed.force(sources, targets), strict=True):
-            score = search.score(float(one.log_probabilities.sum()), len(ids) + 1)
-            drafts.append(Draft(*pair, Hypothesis(ids, score, one.log_probabilities, True, one.attention)))
-        return drafts
-
-    def likelihoods(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """The mean log-probability of a token of each (source, target) pair."""
-        return [
-            float(row.mean()) for row in self.scores([(a, self.model.target.encode(b)) for a, b in pairs])
-        ]
-
-    def surprises(self, pairs: Sequence[tuple[str, str]]) -> list[list[tuple[Span, float]]]:
-        """For each (source, target) pair, each word of the target and minus its log-probability."""
-        # A model knows mostly one apostrophe, and the other would surprise it wherever it stood.
-        vocabulary, targets = self.model.target, [target.replace("’", "'") for _, target in pairs]
-        scores = self.scores(
-            [(pair[0], vocabulary.encode(one)) for pair, one in zip(pairs, targets, strict=True)]
-        )
-        sides = (Side.of(target, vocabulary.cut(target)) for target in targets)
-        return [
-            list(zip(side.words, (-side.membership() @ row[:-1]).tolist(), strict=True))
-            for side, row in zip(sides, scores, strict=True)
-        ]
+    def force(self, pairs: Sequence[tuple[str, Sequence[int]]], states: bool = False) -> list[Forced]:
+        """Leads the decoder through the tokens of a target, for each source."""
+        return self._directed.force(*self._framed(pairs), states)
 
     def scores(self, pairs: Sequence[tuple[str, Sequence[int]]]) -> list[np.ndarray]:
         """For each source and the tokens of a target, the log-probability of each token and of the end."""
-        return [one.log_probabilities for one in self._directed.force(*self._framed(pairs))]
+        return [one.log_probabilities for one in self.force(pairs)]
 
     def next_tokens(self, pairs: Sequence[tuple[str, Sequence[int]]]) -> list[np.ndarray]:
         """For each source and the first tokens of a target, every token's log-probability as the next."""
         return self._directed.predict(*self._framed(pairs))
+
+    def _request(self, ask: Ask) -> Request:
+        source, context = self.model.source.encode(ask.source), []
+        if ask.before and self.fits(f"{ask.before[0]} {ask.source}"):
+            source[:0], context = (
+                self.model.source.encode(ask.before[0]),
+                self.model.target.encode(ask.before[1]),
+            )
+        return Request(
+            self.frame.source(source), context, [*ask.prefix], ask.barred, ask.required, hook=ask.hook
+        )
+
+    def _draft(self, ask: Ask, request: Request, found: Hypothesis, search: Search) -> Draft:
+        """Its attention is on its own sentence alone. Its score is the model's, however it was steered."""
+        if ask.before and request.context and found.attention is not None:
+            lead, skipped = len(self.frame.lead), len(self.model.source.encode(ask.before[0]))
+            found = replace(found, attention=np.delete(found.attention, slice(lead, lead + skipped), 1))
+        if ask.required or ask.barred or ask.hook:
+            found = replace(
+                found, score=search.score(float(found.log_probabilities.sum()), len(found.ids) + 1)
+            )
+        return Draft(ask, self.model.target.decode(found.ids), found)
 
     def _framed(self, pairs: Sequence[tuple[str, Sequence[int]]]) -> tuple[list[Ids], list[Ids]]:
         return [self.source_ids(source) for source, _ in pairs], [list(ids) for _, ids in pairs]

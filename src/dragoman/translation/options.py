@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from dragoman.translation.memory.summary import Summary
 
 Terms = Mapping[str, str | None]
+USUAL_MIN_MATCH = 0.3
 
 
 class TermList(NamedTuple):
@@ -38,6 +39,7 @@ class Options:
     prefix: str = ""
     confidence: bool = False
     formality: "Formality | None" = None
+    min_match: float = USUAL_MIN_MATCH
     repair: bool = True
     """If false, each sentence is searched once, and a fault is reported with no further try."""
     summary: "Summary | None" = field(default=None, compare=False)

@@ -15,14 +15,15 @@ from dragoman.models.config import Direction
 from dragoman.text.rewriting import moved
 from dragoman.translation.assembly import assemble
 from dragoman.translation.bare import BareTranslator
+from dragoman.translation.context import turns
 from dragoman.translation.guards.masking import Masker
-from dragoman.translation.guards.repair import Guards
+from dragoman.translation.guards.retry import Guards
 from dragoman.translation.options import Options
 from dragoman.translation.overlap import overlapped
 from dragoman.translation.prefix import starting_with_prefix, with_beginnings
 from dragoman.translation.results import Passage, Translation
 from dragoman.translation.sentence import TERM, Rendering, Sentence
-from dragoman.translation.splitting import Splitter, Unit, check_passage
+from dragoman.translation.splitting import SplitPassage, Splitter, Unit, check_passage
 
 log = logging.getLogger(__name__)
 
@@ -42,14 +43,12 @@ class Pipeline:
         search = Search.checked(options.beam, options.n_best, options.length_penalty, bare.model)
         self._bare, self._options = bare, options
         self._splitter = _splitter(bare, masker, options, self.direction)
-        glossary = self._splitter.glossary
-        forbidden_in = glossary.forbidden_in if glossary and glossary.forbids else None
-        if forbidden_in and target:
+        self._forbids = bool(self._splitter.glossary and self._splitter.glossary.forbids)
+        if self._forbids and target:
             log.warning("The glossary's forbidden terms are not checked in a translation through English.")
-            forbidden_in = None
+            self._forbids = False
         self._guards = {
-            align: Guards(bare, masker, search, replace(options, align=align), forbidden_in)
-            for align in (False, True)
+            align: Guards(bare, masker, search, replace(options, align=align)) for align in (False, True)
         }
 
     @property
@@ -96,13 +95,24 @@ class Pipeline:
     def translate_plain(self, passages: list[Passage], align: bool) -> list[Translation]:
         """For texts whose syntax has been taken off."""
         splits = [with_beginnings(self._splitter.split(one), self.direction.target) for one in passages]
-        units = [unit for split in splits for unit in split.units]
-        new = iter(self._known_or_new([unit.sentence for unit in units if not unit.remembered], align))
-        stored = iter(self._remembered(units, align))
-        results = [
-            assemble(split, [[next(stored)] if one.remembered else next(new) for one in split.units], align)
-            for split in splits
-        ]
+        units = [(split, unit) for split in splits for unit in split.units]
+        found: dict[int, list[Rendering]] = {}
+        stored = {
+            number: (unit.sentence, unit.remembered)
+            for number, (_, unit) in enumerate(units)
+            if unit.remembered
+        }
+        linked = self._with_links(list(stored.values())) if align else [one for _, one in stored.values()]
+        found |= {number: [rendering] for number, rendering in zip(stored, linked, strict=True)}
+        for numbers in turns(splits, None if self._options.raw else self._bare.direction.source):
+            sentences = {
+                n: self._filled_in(*units[n], (units[n - 1][1].sentence, found[n - 1][0]) if waits else None)
+                for n, waits in numbers
+                if n not in found
+            }
+            found |= zip(sentences, self._known_or_new(list(sentences.values()), align), strict=True)
+        each = (found[number] for number in range(len(units)))
+        results = [assemble(split, [next(each) for _ in split.units], align) for split in splits]
         return list(map(starting_with_prefix, results, passages))
 
     def renderings(self, sentences: list[Sentence], align: bool) -> list[list[Rendering]]:
@@ -116,31 +126,34 @@ class Pipeline:
         aligner = Aligner(self._bare.model, self._bare.direction, self._bare.engine)
         return [one.links for one in aligner.align([(source.revealed, target) for source, target in pairs])]
 
-    def surprises(self, pairs: list[tuple[Sentence, str]]) -> list[Sequence[tuple[Span, float]]]:
-        return [*self._bare.surprises([(source.revealed, target) for source, target in pairs])]
+    def _filled_in(
+        self, split: SplitPassage, unit: Unit, before: tuple[Sentence, Rendering] | None
+    ) -> Sentence:
+        """A unit's sentence with all that is to steer its translation."""
+        sentence, glossary, memory = unit.sentence, self._splitter.glossary, self._splitter.memory
+        if glossary and self._forbids:
+            sentence = replace(sentence, forbidden=tuple(glossary.forbidden_in(sentence.text)))
+        if memory and self._options.min_match < 1:
+            from dragoman.translation.memory import near_matches
+
+            sentence = replace(
+                sentence, matches=near_matches(sentence, memory.stored.indexes, self._options.min_match)
+            )
+        elif split.passage.matches:
+            sentence = replace(sentence, matches=split.passage.matches)
+        return replace(sentence, before=(before[0].revealed, before[1].text)) if before else sentence
 
     def _known_or_new(self, sentences: list[Sentence], align: bool) -> list[list[Rendering]]:
         if (known := self._options.known) is None:
-            return self._new_renderings(sentences, align)
+            return self.renderings(sentences, align)
         distinct = list(dict.fromkeys(sentences))
         unlinked = [one for one in distinct if (one, align) not in known and (one, False) in known]
         linked = self._with_links([(one, known[one, False][0]) for one in unlinked])
         known |= {(one, align): [best] for one, best in zip(unlinked, linked, strict=True)}
         new = [one for one in distinct if (one, align) not in known]
-        for sentence, ranked in zip(new, self._new_renderings(new, align), strict=True):
+        for sentence, ranked in zip(new, self.renderings(new, align), strict=True):
             known[sentence, align] = known[sentence, False] = ranked
         return [known[one, align] for one in sentences]
-
-    def _new_renderings(self, sentences: list[Sentence], align: bool) -> list[list[Rendering]]:
-        if self._splitter.memory is None:
-            return self.renderings(sentences, align)
-        from dragoman.translation.with_memory import renderings_with_memory
-
-        return renderings_with_memory(sentences, self._splitter.memory.stored, self, self._bare, align)
-
-    def _remembered(self, units: list[Unit], align: bool) -> list[Rendering]:
-        stored = [(unit.sentence, unit.remembered) for unit in units if unit.remembered]
-        return self._with_links(stored) if align else [rendering for _, rendering in stored]
 
     def _with_links(self, stored: list[tuple[Sentence, Rendering]]) -> list[Rendering]:
         found = self.given_links([(source, rendering.text) for source, rendering in stored]) if stored else []
@@ -171,6 +184,8 @@ def _splitter(bare: BareTranslator, masker: Masker, options: Options, direction:
     """The imports are late, since the readers of corpora would slow every start."""
     if options.raw and (options.glossary or options.memory):
         raise DragomanError(Advice("{raw} is the model's bare output, so it takes no glossary or memory."))
+    if not 0 <= options.min_match <= 1:
+        raise DragomanError(f"The least similarity of a match must be from 0 to 1, not {options.min_match}.")
     splitter = Splitter(bare, masker, options.raw)
     if options.glossary:
         from dragoman.translation.glossary.marking import open_glossary
@@ -180,5 +195,5 @@ def _splitter(bare: BareTranslator, masker: Masker, options: Options, direction:
         from dragoman.translation.memory import Recaller, open_memory
 
         if memory := open_memory(options.memory, direction):
-            splitter = replace(splitter, memory=Recaller(memory, direction))
+            splitter = replace(splitter, memory=Recaller(memory, direction, options.min_match))
     return splitter

@@ -29,8 +29,17 @@ class Pivot(Pipeline):
 
     def renderings(self, sentences: list[Sentence], align: bool) -> list[list[Rendering]]:
         english = self._in_english(list(map(_for_first_model, sentences)), align)
+        # The second model takes the matches, with their sources in English.
+        stored = [Sentence(match.source) for one in sentences for match in one.matches]
+        sources = {
+            one.text: halfway.text
+            for one, halfway in zip(stored, self._in_english(stored, False), strict=True)
+        }
         passages = [
-            _for_second_model(sentence, halfway)
+            replace(
+                _for_second_model(sentence, halfway),
+                matches=tuple(replace(one, source=sources[one.source]) for one in sentence.matches),
+            )
             for sentence, halfway in zip(sentences, english, strict=True)
             if not _is_final(sentence, halfway)
         ]
@@ -48,12 +57,6 @@ class Pivot(Pipeline):
         )
         return [composed(halfway.links, links) for halfway, links in zip(english, onward, strict=True)]
 
-    def surprises(self, pairs: list[tuple[Sentence, str]]) -> list[Sequence[tuple[Span, float]]]:
-        english = self._in_english([sentence for sentence, _ in pairs], align=False)
-        return self._onward.surprises(
-            [(Sentence(halfway.text), target) for halfway, (_, target) in zip(english, pairs, strict=True)]
-        )
-
     def _in_english(self, sentences: list[Sentence], align: bool) -> list[Rendering]:
         return [best for best, *_ in super().renderings(sentences, align)]
 
@@ -70,8 +73,9 @@ def composed(first: Sequence[Link], second: Sequence[Link]) -> tuple[Link, ...]:
 
 
 def _for_first_model(sentence: Sentence) -> Sentence:
-    """What the user has begun is in the final language. A sentence that they finished needs neither model."""
-    return replace(sentence, begun=None) if sentence.begun and not sentence.begun.is_finished else sentence
+    """Without what is in the final language. A sentence that the user has finished needs neither model."""
+    is_finished = sentence.begun and sentence.begun.is_finished
+    return Sentence(sentence.text, sentence.placeables, sentence.begun if is_finished else None)
 
 
 def _for_second_model(sentence: Sentence, halfway: Rendering) -> Passage:
@@ -100,6 +104,7 @@ def _end_to_end(sentence: Sentence, halfway: Rendering, result: Translation) -> 
         links=composed(halfway.links, result.alignment or ()),
         confidence=min([halfway.confidence, *(one.weight for one in result.sentences)]),
         doubts=result.doubts,
+        matches=sentence.matches if result.recalled else (),
     )
     others = (
         _continued(halfway, other.translation, other.score, [("", message) for message in other.warnings])

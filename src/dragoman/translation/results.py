@@ -28,6 +28,8 @@ class Passage:
     """What its translation must start with."""
     choice: int | None = None
     """If given, a new word follows the prefix: 0 takes the model's likeliest token, 1 the next, and so on."""
+    matches: tuple["Match", ...] = ()
+    """Near matches for it, where they are not found by its text (pivot.py)."""
 
     @property
     def is_begun(self) -> bool:
@@ -104,7 +106,7 @@ class Translation:
     is_message: bool = False
     """Whether it is the stored translation of `Passage.message`, with its own breaks and placeholders."""
     confidence: float | None = None
-    """That of the least certain sentence, from 0 to 1 (docs/reviewing.md). None if it was not asked for."""
+    """That of the least certain sentence, from 0 to 1 (docs/translating.md). None if it was not asked for."""
     doubts: tuple[Doubt, ...] = ()
 
     @property

@@ -35,16 +35,22 @@ class Begun(NamedTuple):
 
 @dataclass(frozen=True)
 class Sentence:
-    """Text with its placeables, which are in order and do not overlap."""
+    """Text, and all that is known about how to translate it."""
 
     text: str
     placeables: tuple[Placeable, ...] = ()
+    """In order. None overlaps another."""
     begun: Begun | None = None
+    forbidden: tuple[str, ...] = ()
+    """The words that its translation must do without."""
+    matches: tuple["Match", ...] = ()
+    """The memory's near matches, the best first."""
+    before: tuple[str, str] | None = None
+    """The sentence before and its translation, if this one may point back to it."""
 
     def part(self, start: int, end: int) -> "Sentence":
-        return Sentence(
-            self.text[start:end], tuple(one.moved(-start) for one in self.placeables_in(start, end))
-        )
+        placeables = tuple(one.moved(-start) for one in self.placeables_in(start, end))
+        return Sentence(self.text[start:end], placeables, forbidden=self.forbidden, matches=self.matches)
 
     def with_placeables(self, more: Iterable[Placeable]) -> "Sentence":
         return Sentence(self.text, tuple(sorted((*self.placeables, *more))))
@@ -78,10 +84,25 @@ class Sentence:
         return any(map(str.isalpha, self.prose()))
 
 
+class Fix(NamedTuple):
+    """What another search is to do differently."""
+
+    wrong: Span
+    """In the draft. It is empty where something is missing."""
+    right: tuple[str, ...] = ()
+    """One of these is to stand there. With none, anything else may."""
+    shown: Edit | None = None
+    """Of the sentence, for the model to read. It builds its translation around a word that it can copy."""
+    barred: tuple[int, ...] = ()
+    """Tokens that are not to come anywhere after."""
+
+
 class Fault(NamedTuple):
     kind: str
     message: str
     advice: Advice | None = None
+    fix: Fix | Callable[[], Fix] | None = None
+    """A function, where it needs the word links: those take time, and most failed drafts are never fixed."""
 
 
 @dataclass(frozen=True)
@@ -100,6 +121,20 @@ class Rendering:
     confidence: float = 1.0
     """1 also where the model was not asked, or no confidence was."""
     doubts: tuple[Doubt, ...] = ()
+
+    def edited(self, edits: Iterable[Edit]) -> "Rendering":
+        """With its places, links and doubts where their words now stand."""
+        written = Rewrite(self.text, (one for one in edits if self.text[one.start : one.end] != one.text))
+        if not written.spans:
+            return self
+        links = (replace(link, target=written.forward(link.target)) for link in self.links)
+        return replace(
+            self,
+            text=written.text,
+            places=tuple(place and written.forward(place) for place in self.places),
+            links=tuple(link for link in links if range(*link.target)),
+            doubts=carried_doubts(self.doubts, written.forward),
+        )
 
 
 def carried_doubts(doubts: Iterable[Doubt], move: Callable[[Span], Span]) -> tuple[Doubt, ...]:
@@ -153,6 +188,7 @@ def from_clauses(sentence: Sentence, spans: Sequence[Span], clauses: Sequence[Re
         mean_score(clause.score for clause in clauses if clause.score is not None),
         tuple(link.within(at) for clause, at in placed for link in clause.links),
         tuple(fault for clause in clauses for fault in clause.faults),
+        next((clause.matches for clause in clauses if clause.matches), ()),
         confidence=min(clause.confidence for clause in clauses),
         doubts=joined_doubts((clause.doubts, at.target) for clause, at in placed),
     )

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from dragoman.engines.native import cache, workers
 from dragoman.engines.native.engine import NativeEngine
-from dragoman.engines.request import Request, Search
+from dragoman.engines.request import Request, Requirement, Search
 from dragoman.engines.torch_engine import TorchEngine
 from dragoman.errors import DragomanError
 from dragoman.models.config import MAX_BEAM, AlignmentHeads
@@ -78,7 +78,7 @@ def test_the_search_reports_exactly_what_a_pass_through_its_result_gives(engines
 def test_a_hook_sees_the_same_state(engines):
     def first_state(engine):
         states = []
-        request = Request(engines[2][0], hook=lambda _, state, log_p: states.append(state) or log_p, limit=1)
+        request = Request(engines[2][0], hook=lambda _, state: states.append(state) or {}, limit=1)
         engine.search([request], Search(1))
         return states[0]
 
@@ -112,7 +112,8 @@ def test_a_sentence_gives_the_same_bits_in_any_batch_on_any_threads(monkeypatch)
     words = [token for ids in ids_of(model)[0] for token in ids[:-1]]
     sources = [[*random.choice(words, random.integers(1, 40)).tolist(), model.source.end] for _ in range(70)]
     requests = [
-        Request(ids, required=[[words[:2]]] if n % 9 == 0 else (), limit=25) for n, ids in enumerate(sources)
+        Request(ids, required=[Requirement([words[:2]])] if n % 9 == 0 else (), limit=25)
+        for n, ids in enumerate(sources)
     ]
     alone = NativeEngine(model, 1)
     expected = everything(alone.search([one], Search(2, 2))[0] for one in requests)
@@ -159,7 +160,7 @@ def test_ids_that_a_network_cannot_take_get_a_message(kind, source, target, mess
     engine = kind(tiny_model(), 1)
     requests = [Request(source, context=target), Request(source, prefix=target)]
     if len(target) == 1:
-        fields = {"barred": [target], "required": [[target]], "bonus": {target[0]: 1.0}}
+        fields = {"barred": [target], "required": [Requirement((tuple(target),))], "bonus": {target[0]: 1.0}}
         requests += [Request(source, **{name: value}) for name, value in fields.items()]
     for request in requests:
         with pytest.raises(DragomanError, match=message):

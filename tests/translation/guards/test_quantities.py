@@ -45,7 +45,7 @@ def test_a_right_translation_is_left_alone(languages, source, written):
     ("languages", "source", "written", "right"),
     [
         ("en fr", "It costs £250,000.", "Il vaut 250 000 $.", "Il vaut 250 000 £."),
-        ("en fr", "It costs €5 million.", "Il vaut 5 millions de dollars.", "Il vaut 5 millions d'euros."),
+        ("en fr", "It costs £5 million.", "Il vaut 5 millions de dollars.", "Il vaut 5 millions de livres."),
         ("en fr", "It costs 5 billion.", "Il vaut 5 millions.", "Il vaut 5 milliards."),
         ("en fr", "It costs 5 billion.", "Il vaut 5 billions.", "Il vaut 5 milliards."),
         ("en fr", "It costs 5 billion.", "Il vaut bien 5.", "Il vaut bien 5 milliards."),
@@ -56,12 +56,25 @@ def test_a_right_translation_is_left_alone(languages, source, written):
         ("en de", "It has 900 square feet.", "Es hat 900 Quadratmeter.", "Es hat 900 Quadratfuß."),
         ("fr en", "Il vaut 5 euros ici.", "It costs $5 here.", "It costs €5 here."),
         ("de en", "Es sind 5 Billionen Euro.", "It is 5 billion euros.", "It is 5 trillion euros."),
-        ("en fr", "We wait at 8:30 p.m.", "Nous venons à 8h30.", "Nous venons à 20h30."),
+        ("en fr", "We wait at 8:30 p.m.", "Nous venons à 8h30.", "Nous venons à 20 h 30."),
         ("en de", "It rang at 12:15 a.m.", "Es war um 12:15 Uhr.", "Es war um 0:15 Uhr."),
-        ("en fr", "Open from 1 to 3 p.m.", "Ouvert de 1 à 15 heures.", "Ouvert de 13 à 15 heures."),
+        ("en fr", "Open from 1 to 3 p.m.", "Ouvert de 1 à 15 h.", "Ouvert de 13 h à 15 h."),
         ("fr en", "Il vient à 21 h.", "He comes at 9.", "He comes at 9 p.m."),
         ("en fr", "Use version 3.10 now.", "Prenez la version 3,10 vite.", "Prenez la version 3.10 vite."),
         ("en fr", "See section 4.2 now.", "Voir la section 4,2 vite.", "Voir la section 4.2 vite."),
+        (
+            "en fr",
+            "We wait seventy days.",
+            "Nous attendons soixante jours.",
+            "Nous attendons soixante-dix jours.",
+        ),
+        ("fr en", "Il vaut 2.340,10 € ici.", "It costs 2.340.10 € here.", "It costs 2,340.10 € here."),
+        ("en fr", "It costs $2,340.10 now.", "Il vaut 2,340.10 $ ici.", "Il vaut 2 340,10 $ ici."),
+        ("en fr", "We wait on June 4, 2031.", "Nous venons le juin 4, 2031.", "Nous venons le 4 juin 2031."),
+        ("en fr", "We wait on June 4 here.", "Nous venons le 4 juillet ici.", "Nous venons le 4 juin ici."),
+        ("en fr", "We wait at 6:20 pm.", "Nous venons à 6:20 pm.", "Nous venons à 18 h 20."),
+        ("en fr", "We wait at 9 p.m.", "Nous venons à 9 h du matin.", "Nous venons à 21 h."),
+        ("en fr", "We owe 4 billion dollars.", "Il doit 4 dollars.", "Il doit 4 milliards dollars."),
         ("en fr", "wheel size", "4.3.1.2 Taille de la roue", "Taille de la roue"),
     ],
 )
@@ -72,10 +85,8 @@ def test_a_changed_quantity_is_repaired(languages, source, written, right):
 @pytest.mark.parametrize(
     ("source", "written"),
     [
-        ("We owe 4 trillion dollars.", "Nous devons 4 dollars."),
         ("We owe 4 dollars.", "Nous devons 4 millions de dollars."),
         ("Take 5 mg now.", "Prenez 5 pilules vite."),
-        ("We wait at 9 p.m.", "Nous attendons à 9 h du matin."),
     ],
 )
 def test_what_cannot_be_repaired_is_flagged(source, written):
@@ -87,55 +98,41 @@ def test_a_unit_is_not_read_out_of_the_start_of_a_word():
     assert read_quantity("4 l'heure", (0, 1), "fr").unit is None
 
 
-def test_a_masked_number_keeps_its_unit_and_its_half_of_the_day():
-    translator = scripted(
-        {
-            "We wait at 9 p.m.": "Nous attendons à 7 h.",
-            "We wait at X1 p.m.": "Nous attendons à X1 h.",
-            "Go 12 miles now.": "Allez 19 km vite.",
-            "Go X1 miles now.": "Allez X1 km vite.",
-        }
-    )
-    assert translator.translate("We wait at 9 p.m.") == "Nous attendons à 21 h."
-    assert (
-        scripted(
-            {"Il dure 24 h.": "It lasts a day.", "Il dure X1 h.": "It lasts X1 h."}, languages=("fr", "en")
-        ).translate("Il dure 24 h.")
-        == "It lasts 24 h."
-    )
-    assert translator.translate("Go 12 miles now.") == "Allez 12 miles vite."
+@pytest.mark.parametrize("written", ["Nous attendons à X1 h.", "Nous attendons à X1."])
+def test_a_masked_hour_that_loses_its_half_of_the_day_is_flagged(written):
+    translator = scripted(lambda text: written if "X1" in text else "Nous attendons ce soir.")
+    translator.scripted_engine.is_stubborn = True
+    assert one(translator, "We wait at 9 p.m.").warnings
 
 
 @pytest.mark.parametrize(
-    ("source", "written", "shown"),
+    ("source", "written", "right"),
     [
-        ("de 7 h à 10 h 30.", "from 7:10:30.", "de 7:00 à 10:30."),
-        ("de 7h à 10h30.", "from 7: 10:30.", "de 7:00 à 10:30."),
-        ("ici à 19 h.", "here at 19:", "ici à 19:00."),
-    ],
-)
-def test_an_hour_that_gets_a_stray_colon_is_shown_with_its_minutes(source, written, shown):
-    right = shown.replace("de", "from").replace("à", "to").replace("ici", "here")
-    result = one(scripted({source: written, shown: right}, languages=("fr", "en")), source)
-    assert (result.translation, result.warnings) == (right, ())
-
-
-@pytest.mark.parametrize(
-    ("source", "written", "mended"),
-    [
-        ("ici à 19 h.", "here at 19 pm.", "here at 19:00."),
-        ("ici à 14h.", "here at 14AM.", "here at 14:00."),
-        ("ici à 19:30.", "here at 19:30 p.m.", "here at 19:30."),
+        ("ici à 19 h.", "here at 19 pm.", "here at 7 p.m."),
+        ("ici à 19 h.", "here at 19:", "here at 7 p.m."),
+        ("ici à 19:30.", "here at 19:30 p.m.", "here at 7:30 p.m."),
+        ("ici à 11 h.", "here at 11 pm.", "here at 11 a.m."),
         ("ici à 19 h.", "here at 7 p.m.", "here at 7 p.m."),
+        ("ici à 11 h du soir.", "here at 11 pm.", "here at 11 pm."),
     ],
 )
-def test_an_hour_past_twelve_has_no_half_of_the_day(source, written, mended):
-    assert one(scripted({source: written}, languages=("fr", "en")), source).translation == mended
+def test_a_time_comes_out_on_a_real_clock(source, written, right):
+    translation, warnings = outcome("fr en", source, written)
+    assert (translation.rstrip("."), warnings) == (right.rstrip("."), [])
 
 
-@pytest.mark.parametrize(("rest", "time"), [("", "11:00"), (" du soir", "11 pm")])
-def test_an_hour_is_in_the_morning_unless_the_source_says_otherwise(rest, time):
-    script = {f"ici à 11 h{rest}.": "here at 11 pm.", "ici à 11:00.": "here at 11:00."}
-    assert (
-        one(scripted(script, languages=("fr", "en")), f"ici à 11 h{rest}.").translation == f"here at {time}."
-    )
+@pytest.mark.parametrize(
+    "written", ["He has eighty-two", "He has ninety-two and twelve", "He has quatre-vingty", "He has 82"]
+)
+def test_a_number_in_words_that_is_changed_is_copied_as_digits_and_spelt_again(written):
+    script = {"Il a quatre-vingt-douze": written, "Il a 92": "He has 92"}
+    result = one(scripted(script, languages=("fr", "en")), "Il a quatre-vingt-douze")
+    assert (result.translation, result.warnings) == ("He has ninety-two", ())
+
+
+@pytest.mark.parametrize(
+    ("source", "written"), [("we wait one hundred", "nous attendons cent"), ("twelve cats", "une douzaine")]
+)
+def test_a_small_or_round_number_may_be_put_in_other_words(source, written):
+    result = one(scripted(lambda text: written), source)
+    assert (result.translation, result.warnings) == (written, ())

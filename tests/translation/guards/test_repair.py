@@ -1,6 +1,7 @@
 """Each fault of a model is repaired, or else reported."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -24,13 +25,27 @@ def test_another_hypothesis_is_the_first_repair():
     assert seen(translator) == [PRICE]
 
 
-@pytest.mark.parametrize(
-    "wrong", ["995,95", "91995", "919,950", "1919,95", "919,95 919,95", "919,95 et 4711", "cher"]
-)
-def test_a_changed_number_is_masked(wrong):
-    translator = scripted({PRICE: f"Le chat coûte {wrong} maintenant."})
-    assert translator.translate(PRICE) == "Le chat coûte 919.95 maintenant."
-    assert seen(translator) == [PRICE, "The cat costs X1 today."]
+@pytest.mark.parametrize("wrong", ["995,95", "91995", "1919,95"])
+def test_a_changed_number_is_required_in_its_place(wrong):
+    translator = scripted({PRICE: f"Le chat vaut {wrong} maintenant."})
+    result = one(translator, PRICE)
+    assert (result.translation, result.warnings) == ("Le chat vaut 919,95 maintenant.", ())
+    assert seen(translator)[:2] == [PRICE] * 2
+
+
+@pytest.mark.parametrize("wrong", ["919,95 919,95", "919,95 et 4711", "cher"])
+def test_a_number_that_is_doubled_or_gone_is_masked(wrong):
+    assert (
+        scripted({PRICE: f"Le chat vaut {wrong} maintenant."}).translate(PRICE)
+        == "Le chat coûte 919.95 maintenant."
+    )
+
+
+def test_a_masked_amount_comes_back_with_the_targets_separators():
+    source = "The cat costs 1,919.95 today."
+    assert (
+        scripted({source: "Le chat vaut cher ici."}).translate(source) == "Le chat coûte 1 919,95 maintenant."
+    )
 
 
 def test_a_short_number_may_not_be_doubled_either():
@@ -107,8 +122,10 @@ def test_a_placeable_that_is_always_lost_is_put_in_its_place_with_a_warning(atte
 
 
 def test_a_number_that_is_always_changed_takes_the_place_of_the_wrong_one():
+    translator = scripted(lambda text: "Le chat coûte 95,5 maintenant.")
+    translator.scripted_engine.is_stubborn = True
     with pytest.warns(TranslationWarning, match="919.95"):
-        text = scripted(lambda text: "Le chat coûte 95,5 maintenant.").translate(PRICE)
+        text = translator.translate(PRICE)
     assert text == "Le chat coûte 919.95 maintenant."
 
 
@@ -134,6 +151,34 @@ def test_without_repair_one_search_is_checked_and_restored():
     assert results[2].translation == "Le chat voit {a}."
     with pytest.raises(TypeError, match="repair"):
         translator.translate(PRICE, repair=False)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("memory", [False, True])
+def test_t5_keeps_a_verb_that_it_would_skip(memory, tmp_path):
+    from dragoman import Translator
+
+    (path := tmp_path / "memory.tsv").write_text(
+        "en\tfr\nOpen tap C, then close tap D.\tOuvrez le robinet C, puis fermez le robinet D.\n"
+    )
+    translator = Translator.load("google-t5/t5-small", "en", "fr")
+    for source in ("Close valve A, then open valve B.", "Close tap C, then open tap D."):
+        assert "ouv" in translator.translate(source, memory=path if memory else None)
+
+
+def test_a_word_that_drew_no_attention_and_is_not_needed_is_an_omission():
+    translator = scripted(lambda text: "Le chat voit le chien")
+    engine = translator.scripted_engine
+    source = "The cat sees the dog now today"
+    assert not one(translator, source).warnings
+    force = engine.force
+    engine.force = lambda sources, targets, states: [
+        replace(found, log_probabilities=found.log_probabilities * 2 * len(ids))
+        for ids, found in zip(sources, force(sources, targets), strict=True)
+    ]
+    assert [problem.message for problem in one(translator, source).warnings] == [
+        "The translation seems to lack “today”."
+    ]
 
 
 def test_a_dropped_clause_is_translated_apart():

@@ -26,6 +26,7 @@ def test_a_hypothesis_that_loses_a_negation_gives_way_to_one_that_keeps_it():
         ("en fr", "We have only cats.", "Nous n'avons que des chats.", False),
         ("en fr", "The cat is unhappy.", "Le chat n'est pas heureux.", False),
         ("en fr", "It is red, isn't it?", "Il est rouge, hein ?", False),
+        ("en fr", "The door is None here.", "La porte est None ici.", False),
         ("en xx", "Never open the door.", "Ouvrez la porte.", False),
     ],
 )
@@ -48,6 +49,20 @@ def test_acronyms_and_names_stay_as_they_are(line):
     assert (result.translation, result.warnings, seen(translator)) == (line, (), [])
 
 
+@pytest.mark.parametrize(
+    "line", ["We wait and the REST API is here.", "We open SELECT * FROM files and a POST."]
+)
+def test_a_name_in_capitals_is_not_taken_for_a_stressed_word(line):
+    one(translator := scripted(), line)
+    assert seen(translator)[0] == line
+
+
+@pytest.mark.parametrize("line", ["Rémi Charpentier", "Mme Aurore Lenoir", "Jean-Luc Berger"])
+def test_a_name_by_itself_is_not_translated(line):
+    translator = scripted(lambda text: "Carpenter", languages=("fr", "en"))
+    assert (translator.translate(line), seen(translator)) == (line, [])
+
+
 def test_a_word_in_capitals_is_no_acronym():
     translator = scripted()
     translator.translate(["EXIT", "OPEN THE PDF"])
@@ -56,8 +71,8 @@ def test_a_word_in_capitals_is_no_acronym():
 
 def test_title_case_is_read_in_its_usual_case_but_for_names():
     translator = scripted()
-    translator.translate(["Open The Red Door In Paris", "Red Door Wine"])
-    assert seen(translator) == ["Open the red door in Paris", "Red Door Wine"]
+    translator.translate(["Open The Red Door In Paris", "Red Door Wine", "Open The Red Door."])
+    assert seen(translator) == ["Open the red door In Paris", "Red Door Wine", "Open The Red Door."]
 
 
 @pytest.mark.parametrize(("log_chance", "chosen"), [(-0.01, 0), (-2.0, 1)])

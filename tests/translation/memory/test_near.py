@@ -1,4 +1,7 @@
-"""Near matches, with a model that translates word for word. The sentences are model-written."""
+"""Near matches. They steer by the decoder's states, so most of these need a real model.
+
+The sentences are model-written.
+"""
 
 import pytest
 from hypothesis import given
@@ -23,42 +26,103 @@ def memory(tmp_path):
     return write
 
 
-@pytest.mark.parametrize(
-    ("source", "expected"),
-    [
-        ("The dog sees the red wine here today.", "Le chien regarde le rouge pinard ici maintenant."),
-        ("The cat sees the red door here today.", "Le minou regarde le rouge porte ici maintenant."),
-    ],
+@pytest.fixture(scope="module")
+def starter():
+    return dragoman.Translator.load("starter", "en", "fr")
+
+
+CAR = (
+    "My brother washes his car in the garden every Sunday.",
+    "Mon frangin lave sa bagnole dans le jardin tous les dimanches.",
 )
-def test_the_approved_wording_stays_and_the_difference_is_translated(memory, source, expected):
-    result = one(scripted(), source, memory=memory(STORED), align=True)
-    assert result.translation == expected
-    assert ("sees", "regarde") in linked(result)
-    assert result.to_json()["matches"] == [{"similarity": 0.875, "source": STORED[0], "target": STORED[1]}]
+
+
+def test_the_approved_wording_stays_and_the_difference_is_translated(starter, memory):
+    source = "My brother washes his car in the street every Sunday."
+    assert "bagnole" not in starter.translate(source)
+    result = one(starter, source, memory=memory(CAR), align=True)
+    assert result.translation == "Mon frangin lave sa bagnole dans la rue tous les dimanches."
+    assert ("street", "rue") in linked(result)
+    assert result.to_json()["matches"] == [{"similarity": 0.9, "source": CAR[0], "target": CAR[1]}]
     assert not result.from_memory
 
 
-def test_a_match_never_brings_its_own_number_or_name(memory):
-    path = memory(
-        ("Paris has 12 files and the cat is here.", "Paris détient 12 dossiers et le minou est ici.")
-    )
-    translation = one(scripted(), "NASA has 340 files and the dog is here.", memory=path).translation
-    assert translation.startswith("NASA ")
-    assert translation.endswith(" 340 dossiers et le chien est ici.")
+def test_a_match_serves_a_sentence_with_a_prefix(starter, memory):
+    source = "My brother washes his car in the street every Sunday."
+    translation = one(starter, source, memory=memory(CAR), prefix="Mon frère nettoie").translation
+    assert translation.startswith("Mon frère nettoie sa bagnole")
 
 
-@pytest.mark.parametrize("is_negated", [True, False])
-def test_a_negation_follows_the_new_source(memory, is_negated):
-    pairs = [
-        ("The red wine is here and we wait today.", "Le rouge pinard est ici et nous patientons maintenant."),
+@pytest.mark.parametrize(("least", "is_used"), [(0.9, True), (0.91, False), (1, False)])
+def test_a_match_under_the_least_similarity_is_not_used(cli, memory, least, is_used):
+    source = "My brother washes his car in the street every Sunday."
+    out = cli("translate", "-m", "starter", "--memory", memory(CAR), "--min-match", least, source, CAR[0]).out
+    assert ("bagnole" in out.splitlines()[0], out.splitlines()[1]) == (is_used, CAR[1])
+
+
+@pytest.mark.parametrize(
+    ("stored", "source", "wanted", "unwanted"),
+    [
         (
-            "The red wine is not here and we wait today.",
-            "Le rouge pinard est pas ici et nous patientons maintenant.",
+            ("Turn on the lamp in the hall.", "Allumez la lampe du couloir."),
+            "Turn off the lamp in the hall.",
+            "tei",
+            "llum",
         ),
-    ]
-    translation = one(scripted(), pairs[is_negated][0], memory=memory(pairs[not is_negated])).translation
-    assert (" pas " in translation) == is_negated
-    assert "patientons" in translation
+        (
+            ("You may sign the form today.", "Vous pouvez signer le bordereau ce jour."),
+            "You must sign the form today.",
+            "devez",
+            "pouvez",
+        ),
+        (
+            ("The shop is open on Monday.", "La boutique est ouverte le lundi."),
+            "The shop is not open on Monday.",
+            " pas ",
+            "magasin",
+        ),
+        (
+            ("The shop is not open on Monday.", "La boutique n'est pas ouverte le lundi."),
+            "The shop is open on Monday.",
+            "boutique",
+            " pas ",
+        ),
+        (
+            ("The ticket costs $40 in summer.", "Le billet coûte 40 $ en été."),
+            "The ticket costs £40 in summer.",
+            "livres",
+            "$",
+        ),
+        (
+            ("The bus leaves here at 7 a.m.", "Le car part d'ici à 7 h."),
+            "The bus leaves here at 7 p.m.",
+            "19 h",
+            " 7 h",
+        ),
+        (
+            ("Anna has 12 files in her office.", "Anna a 12 dossiers dans son bureau."),
+            "Peter has 340 files in his office.",
+            "Peter a 340",
+            "Anna",
+        ),
+    ],
+)
+def test_what_the_new_source_says_wins(starter, memory, stored, source, wanted, unwanted):
+    translation = starter.translate(source, memory=memory(stored))
+    assert wanted in translation and unwanted not in translation
+
+
+def test_two_words_that_change_places_do_so_in_the_translation(starter, memory):
+    path = memory(
+        ("The doctor calls the teacher every day.", "Le toubib appelle le professeur tous les jours.")
+    )
+    translation = starter.translate("The teacher calls the doctor every day.", memory=path)
+    assert translation.startswith(("Le professeur", "L'enseignant"))
+
+
+def test_a_word_of_a_distant_match_is_not_taken_out_of_its_context(starter, memory):
+    path = memory(("They sat on the bank.", "Ils étaient assis sur la berge."))
+    assert "banque" in starter.translate("She works for the bank.", memory=path)
 
 
 @pytest.mark.parametrize(
@@ -87,22 +151,6 @@ def test_a_model_without_attention_keeps_its_draft(memory):
     source = "The dog sees the red wine here today."
     result = one(scripted(attention=False), source, memory=memory(STORED))
     assert result.translation == "Le chien voit le rouge vin ici maintenant."
-
-
-def test_a_corrected_term_carries_over_to_an_unlike_sentence(memory):
-    path = memory(("The wine is here today.", "Le pinard est ici maintenant."))
-    result = one(scripted(), "We wait and open red wine now, Paris.", memory=path)
-    assert "rouge pinard" in result.translation
-    assert result.matches[0].source == "The wine is here today."
-    assert "nectar" in one(scripted(), result.source, memory=path, glossary={"wine": "nectar"}).translation
-
-
-def test_a_word_that_the_corrections_translate_variously_is_no_term(memory):
-    path = memory(
-        ("The wine is here today.", "Le pinard est ici maintenant."),
-        ("The cat sees the wine.", "Le chat voit le nectar."),
-    )
-    assert "rouge vin" in one(scripted(), "We wait and open red wine now, Paris.", memory=path).translation
 
 
 def test_a_catalogue_says_which_match_was_used(memory, tmp_path):

@@ -52,15 +52,16 @@ class NativeDecoder:
             w.best.log_probabilities[: rows.size, :count].tolist(),
             w.shown[self._aligning].weights[: rows.size, 0, : rows.lengths[SOURCE].max()].copy(),
             lambda row: w.logits[row, : self._size] - w.best.normalizers[row],
-            lambda row: w.x[row, : self._config.width] * output_scale(self._config),
+            self._state,
         )
 
     def clear(self) -> None:
         self._rows = Rows.of([])
 
-    def force(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[Forced]:
+    def force(self, sources: Sequence[Ids], targets: Sequence[Ids], states: bool = False) -> list[Forced]:
         rows = self._decoded(self._encoded(sources, [[] for _ in sources]), targets)
         attention = self._w.shown[self._aligning].weights[: rows.size, 0, : max(map(len, sources))].copy()
+        features = self._state(slice(rows.size)) if states else None
         outputs = np.fromiter(chain(*([*ids, self._end] for ids in targets)), np.int32)
         log_probabilities = np.empty(rows.size, np.float32)
         for part, logits, normalizers in self._predictions(rows.extended(NAMED, outputs)):
@@ -68,7 +69,11 @@ class NativeDecoder:
         ends = accumulate(len(ids) + 1 for ids in targets)
         parts = (slice(end - len(ids) - 1, end) for ids, end in zip(targets, ends, strict=True))
         return [
-            Forced(log_probabilities[part], attention[part, : len(source)].copy())
+            Forced(
+                log_probabilities[part],
+                attention[part, : len(source)].copy(),
+                None if features is None else features[part].copy(),
+            )
             for source, part in zip(sources, parts, strict=True)
         ]
 
@@ -90,6 +95,9 @@ class NativeDecoder:
         rows = self._decoded(sentence, [target])
         attention |= {"decoder": shown("decoder", steps, steps), "cross": shown("cross", steps, len(source))}
         return Inspection(attention, self._distributions(rows) if predicts else None)
+
+    def _state(self, rows: int | slice) -> np.ndarray:
+        return self._w.x[rows, : self._config.width] * output_scale(self._config)
 
     def _encoded(self, sources: Sequence[Ids], named: list[Ids]) -> Rows:
         """A row for each source, with nothing in its past. Rows with the same source share its slots."""

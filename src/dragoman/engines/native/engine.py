@@ -44,8 +44,8 @@ class NativeEngine:
     def search(self, requests: Sequence[Request], search: Search) -> list[list[Hypothesis]]:
         return self._workers.search([Beam(request, search, self.model) for request in requests])
 
-    def force(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[Forced]:
-        return self._in_batches(NativeDecoder.force, sources, targets)
+    def force(self, sources: Sequence[Ids], targets: Sequence[Ids], states: bool = False) -> list[Forced]:
+        return self._in_batches(partial(NativeDecoder.force, states=states), sources, targets)
 
     def predict(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> list[np.ndarray]:
         return self._in_batches(NativeDecoder.predict, sources, targets)

@@ -60,9 +60,9 @@ def _sampled_features(model: Model, engine: Engine) -> np.ndarray:
     found: list[list[np.ndarray]] = [[] for _ in range(_SENTENCES)]
 
     def request(states: list[np.ndarray]) -> Request:
-        def keep(_: Phrase, state: np.ndarray, log_probabilities: np.ndarray) -> np.ndarray:
+        def keep(_: Phrase, state: np.ndarray) -> dict[int, float]:
             states.append(state)
-            return log_probabilities
+            return {}
 
         one = random.choice(directions)
         frame = model.frame(filled_in(one, one.source or "en", one.target or random.choice(["fr", "de"])))

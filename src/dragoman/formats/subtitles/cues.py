@@ -13,6 +13,7 @@ from dragoman.formats.document import Document, Original, Segment
 from dragoman.formats.pieces import Layout, Place, document_of
 from dragoman.formats.subtitles.writer import SRT_TAG, VTT_TAG, LineEnd, spread
 from dragoman.formats.textfile import TextFile, split_lines
+from dragoman.languages import all_common_words
 from dragoman.text import marks
 from dragoman.text.marks import Break, Edge, Node, Point, Tag
 
@@ -25,6 +26,7 @@ _TIMING = regex.compile(rf"\s*{_TIME}\s*-->\s*{_TIME}")
 _VOICE = regex.compile(r"[-–—♪♫\[(]|>>|\p{Lu}[\p{Lu}\d .'-]*+:")
 _ENDS_SENTENCE = regex.compile(r"(?:[\p{Sentence_Terminal}…♪♫)\]][\"'”’»\s]*|^[\p{Lu}\d .'-]++:)$")
 _LEADING = regex.compile(r"\s*(?:[-–—♪♫]|>>|\.\.\.|…)\s*(?=[^\d\s])")
+_CAPITALISED, _INNER_CAPITAL = regex.compile(r"\p{Lu}\p{L}*"), regex.compile(r"(?<=\p{Ll},? )\p{Lu}\p{L}*")
 _HARD_BREAK = regex.compile(r"((?<![A-Z]:)\\N)")  # From SubStation files, and players know it.
 _TRAILING = regex.compile(r"(?r)\s*(?:\.\.\.|…)\s*$")
 
@@ -165,15 +167,16 @@ def _pair(opening: Edge, children: list[Node], closing: Edge) -> Node:
 
 def _sentences(cues: Sequence[_Cue]) -> Iterator[list[_Cue]]:
     group: list[_Cue] = []
+    names = {"I", *(name for cue in cues for name in _INNER_CAPITAL.findall(cue.text))}
     for cue in cues:
-        if group and (len(group) == _MOST_CUES or not _may_continue(group[-1], cue)):
+        if group and (len(group) == _MOST_CUES or not _may_continue(group[-1], cue, names)):
             yield from _unless_unpunctuated(group)
             group = []
         group.append(cue)
     yield from _unless_unpunctuated(group)
 
 
-def _may_continue(cue: _Cue, following: _Cue) -> bool:
+def _may_continue(cue: _Cue, following: _Cue, names: set[str]) -> bool:
     is_timed = any(regex.search(r"<\d+:", line) for line in (*cue.lines, *following.lines))
     voices = [regex.findall(r"<v\b[^<>]*>", "".join(each.lines))[-1:] for each in (cue, following)]
     pause = following.start - cue.end
@@ -183,8 +186,17 @@ def _may_continue(cue: _Cue, following: _Cue) -> bool:
         return False
     if _TRAILING.search(cue.text):
         return following.text.lstrip(".… ")[:1].islower()
-    has_ended = _ENDS_SENTENCE.search(cue.text) or _is_caption(cue.text, following.text)
+    has_ended = _ENDS_SENTENCE.search(cue.text) or _opens_sentence(following.text, cue.text, names)
     return not has_ended and not _VOICE.match(following.text)
+
+
+def _opens_sentence(text: str, before: str, names: set[str]) -> bool:
+    """A capital shows it, unless the word has one inside sentences too, or the cue before plainly goes on."""
+    if _is_caption(before, text):
+        return True
+    if not (first := _CAPITALISED.match(text)) or text.isupper() or first[0] in names or before[-1] in ",;-":
+        return False
+    return first[0].lower() in all_common_words() or before.split()[-1] not in all_common_words()
 
 
 def _unless_unpunctuated(group: list[_Cue]) -> Iterator[list[_Cue]]:

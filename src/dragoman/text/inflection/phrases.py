@@ -6,8 +6,14 @@ from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
 
-from dragoman.text.inflection.endings import LINKS, PLURAL_ONLY
-from dragoman.text.inflection.words import WordForms, may_be_noun, nominal_forms, verbal_forms
+from dragoman.languages import facts
+from dragoman.text.inflection.words import (
+    WordForms,
+    changes_for_number_only,
+    may_be_noun,
+    nominal_forms,
+    verbal_forms,
+)
 from dragoman.text.rewriting import Edit, Rewrite
 from dragoman.text.word_lists import all_words
 from dragoman.text.words import word_spans
@@ -15,7 +21,6 @@ from dragoman.text.words import word_spans
 _MOST_WRITTEN, _MOST_RECOGNISED = 32, 400
 _MOST_CHANGING = 3  # Words. A longer term is a title or a sentence, and stays as it is.
 _ONLY_LAST_CHANGES = ("en", "nl")
-_CAPITALISES_NOUNS = ("de",)
 
 
 class Forms(NamedTuple):
@@ -29,7 +34,7 @@ class Forms(NamedTuple):
 
 def is_verb(term: str, language: str) -> bool:
     """In English, nearly any word could be one, so the answer is no."""
-    if language == "en" or (language in _CAPITALISES_NOUNS and term.split()[-1][0].isupper()):
+    if language == "en" or (facts(language).get("capitalises_nouns") and term.split()[-1][0].isupper()):
         return False
     return bool(verbal_forms(term[slice(*_verb(term, language))].lower(), language))
 
@@ -47,7 +52,7 @@ def forms_of(term: str, language: str, as_verb: bool = False) -> Forms:
     each = [nominal_forms(word, language) for word in words]
     if language == "de":
         each[:-1] = map(_german_adjective, words[:-1])
-    sure = _plural(words, each, language) if language in PLURAL_ONLY else _declined(words, each)
+    sure = _plural(words, each, language) if changes_for_number_only(language) else _declined(words, each)
     mixed = product(*((word, *one.sure, *one.doubtful) for word, one in zip(words, each, strict=True)))
     written = dict.fromkeys(_changed(term, spans, one) for one in islice(sure, _MOST_WRITTEN))
     recognised = dict.fromkeys(_changed(term, spans, one) for one in islice(mixed, _MOST_RECOGNISED))
@@ -63,7 +68,7 @@ def _verb(term: str, language: str) -> tuple[int, int]:
 
 def _changing(term: str, language: str) -> list[tuple[int, int]]:
     """The head of the phrase, and the words that agree with it."""
-    links, spans = LINKS.get(language, "").split(), list[tuple[int, int]]()
+    links, spans = facts(language).words("links"), list[tuple[int, int]]()
     for start, end in word_spans(term):
         word = term[start:end]
         if spans and word.lower().replace("’", "'") in links:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from dragoman.text.inflection.endings import ENGLISH_IRREGULAR, NOMINAL, PLURAL_ONLY, VERBAL
+from dragoman.languages import facts
 from dragoman.text.word_lists import all_words
 
 _SHORTEST_PART = 4  # Letters, of the last part of a German or Dutch compound.
@@ -22,6 +22,11 @@ class WordForms(NamedTuple):
     """Those that are taken for it when a model writes them."""
 
 
+def changes_for_number_only(language: str) -> bool:
+    """Whether a noun has one other form, its plural."""
+    return facts(language).get("nouns_change_for_number_only", False)
+
+
 @lru_cache(maxsize=4096)
 def nominal_forms(word: str, language: str) -> WordForms:
     """Of a noun or an adjective in lower case, without the word itself unless it is its own plural."""
@@ -33,7 +38,7 @@ def nominal_forms(word: str, language: str) -> WordForms:
             is_sure = not mark
         if is_sure or mark == "~":
             (sure if is_sure else doubtful).append(form)
-    if language in PLURAL_ONLY:
+    if changes_for_number_only(language):
         sure, doubtful = sure[:1], sure[1:] + doubtful
     return WordForms(tuple(dict.fromkeys(sure)), tuple(doubtful))
 
@@ -48,13 +53,13 @@ def verbal_forms(word: str, language: str) -> tuple[str, ...]:
     if language == "en":
         if word + word[-1] + "ing" in listed:  # "Pinned" is from pin, so "pined" is not.
             return tuple(form for form in listed if form not in (word + "ed", word + "ing"))
-        return listed if word in all_words(language) else tuple(_by_rule(word, VERBAL["en"]))
+        return listed if word in all_words(language) else tuple(_by_rule(word, language, "verbs"))
     return listed if len(listed) >= _FEWEST_VERB_FORMS else ()
 
 
 def may_be_noun(infinitive: str, language: str) -> bool:
     """French "devoir" and Spanish "lugar" only end like verbs, or are both."""
-    if language not in PLURAL_ONLY or language == "en":
+    if not changes_for_number_only(language) or language == "en":
         return False
     plurals = nominal_forms(infinitive, language).sure
     return language not in _FULL_LISTS or any(plural in all_words(language) for plural in plurals)
@@ -69,7 +74,7 @@ def _nominal(word: str, language: str) -> Iterator[tuple[str, str]]:
     if language == "nl" and not word.endswith(("el", "er", "en")):  # Kat gives katten, and boom bomen.
         yield word + word[-1] + "en", "?"
         yield re.sub(r"([aeou])\1(?=[^aeiou]$)", r"\1", word) + "en", "?"
-    for form in _by_rule(word, NOMINAL.get(language, "")):
+    for form in _by_rule(word, language, "nouns"):
         yield form.rstrip("?~"), form[-1] if form.endswith(("?", "~")) else ""
     if language == "de" and (umlauted := _with_umlaut(word)) != word:
         endings = ("", "n") if word.endswith(("el", "er", "en")) else ("e", "en", "er", "ern")
@@ -77,7 +82,7 @@ def _nominal(word: str, language: str) -> Iterator[tuple[str, str]]:
 
 
 def _verbal(word: str, language: str) -> Iterator[str]:
-    forms = _by_rule(word, VERBAL.get(language, ""))
+    forms = _by_rule(word, language, "verbs")
     if language == "en" and _DOUBLING.search(word):
         forms += [word + word[-1] + ending for ending in ("ed", "ing")]
     if language == "en" and word in _english_irregular():
@@ -90,26 +95,18 @@ def _verbal(word: str, language: str) -> Iterator[str]:
     yield from forms
 
 
-def _by_rule(word: str, table: str) -> list[str]:
-    rules = _rules(table)
+def _by_rule(word: str, language: str, kind: str) -> list[str]:
+    """The forms that the rule for its longest ending gives."""
+    rules = facts(language).get(kind, {}) if len(word) > 1 else {}
     for cut in range(len(word) + 1):
-        if word[cut:] in rules and len(word) > 1:
-            return [word[:cut] + ending for ending in rules[word[cut:]]]
+        if (endings := rules.get(word[cut:] or "-")) is not None:
+            return [word[:cut] + ending.removeprefix("-") for ending in endings.split()]
     return []
 
 
 @cache
-def _rules(table: str) -> dict[str, list[str]]:
-    rules = (rule.partition(":") for rule in table.split("|") if rule)
-    return {
-        ending.strip(" \n-"): [other.removeprefix("-") for other in others.split()]
-        for ending, _, others in rules
-    }
-
-
-@cache
 def _english_irregular() -> dict[str, list[str]]:
-    return {verb: others for verb, *others in map(str.split, ENGLISH_IRREGULAR.split(","))}
+    return {verb: others for verb, *others in map(str.split, facts("en")["irregular_verbs"].split(","))}
 
 
 def _with_umlaut(word: str) -> str:

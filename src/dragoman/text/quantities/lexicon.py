@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
+from dragoman.languages import facts
 from dragoman.text.locales import Locale, base_language, locale_of
 
 # CLDR's other units are rare, and many have an ordinary word as their name: stone, drop, point, bar.
@@ -37,14 +38,7 @@ _AKIN = {
     "length-nautical-mile": ("length-mile",),
     "energy-kilowatt-hour": ("power-kilowatt",),
 }
-_OTHER_REGION = {"en": "en-GB", "fr": "fr-CA", "pt": "pt-PT"}  # For metres, per cent and milles.
-_NOT_IN_CLDR = {
-    "en": {"kph": "speed-kilometer-per-hour", "lbs": "mass-pound", "kilo": "mass-kilogram"},
-    "fr": {"p. 100": "concentr-percent", "pourcent": "concentr-percent", "kilo": "mass-kilogram"},
-    "de": {"kilo": "mass-kilogram", "stundenkilometer": "speed-kilometer-per-hour"},
-}
 _SIGNS = {"$": "USD", "£": "GBP", "€": "EUR", "¥": "JPY"}
-_HOMOGRAPHS = ("livre", "livres")  # Three books.
 # The names of other currencies may be ordinary words (won, real, mark), or have several translations.
 _MAJOR = frozenset(f"currency-{code}" for code in ("USD", "GBP", "EUR", "JPY", "CHF"))
 _END_OF_CYRILLIC = "\u0530"  # Latin and Greek come before it.
@@ -72,11 +66,12 @@ class QuantityLexicon:
         self.units: dict[str, Term] = {}
         self.scales: dict[str, Term] = {}
         self.periods: dict[str, Term] = {}
+        self._homographs = facts(language).words("unit_homographs")
         self._noun_at = _place_of_noun(locales[0])
         for locale in locales:
             self._add_units(locale)
             self._add_scales(locale)
-        for spelling, unit in _NOT_IN_CLDR.get(self.language, {}).items():
+        for spelling, unit in facts(language).get("units", {}).items():
             _add(self.units, folded(spelling), [unit, *_AKIN.get(unit, ())], False, True)
         self._add_currencies()
         self._add_periods(locales[0])
@@ -122,7 +117,7 @@ class QuantityLexicon:
             for length in ("short", "long"):
                 forms = locale["unit_patterns"].get(unit, {}).get(length, {})
                 for spelling in {folded(_unit_word(forms[form])) for form in forms if form != "per"}:
-                    is_word = (len(spelling) == 1 and spelling.isalpha()) or spelling in _HOMOGRAPHS
+                    is_word = (len(spelling) == 1 and spelling.isalpha()) or spelling in self._homographs
                     is_certain = not is_word and not unit.startswith(("duration", "angle"))  # He is 20.
                     _add(self.units, spelling, [unit, *_AKIN.get(unit, ())], length == "short", is_certain)
 
@@ -144,7 +139,13 @@ class QuantityLexicon:
                 if len(_words(name)) > 1:
                     _add(self.units, folded(name), [meaning], False, meaning in _MAJOR)
         for noun, meanings in sharing.items():
-            _add(self.units, noun, list(meanings), False, bool(meanings & _MAJOR) and noun not in _HOMOGRAPHS)
+            _add(
+                self.units,
+                noun,
+                list(meanings),
+                False,
+                bool(meanings & _MAJOR) and noun not in self._homographs,
+            )
         for code, symbol in (item for one in self._locales for item in one["currency_symbols"].items()):
             if not symbol.rstrip(".").isalpha():
                 _add(self.units, folded(symbol), [f"currency-{code}"], True, True)
@@ -167,7 +168,7 @@ class QuantityLexicon:
 
 @lru_cache(maxsize=32)
 def lexicon_of(language: str | None) -> QuantityLexicon | None:
-    codes = (language, _OTHER_REGION.get(base_language(language)))
+    codes = (language, facts(language).get("other_region"))
     locales = [locale for code in codes if code and (locale := locale_of(code))]
     return QuantityLexicon(language, locales) if locales else None
 

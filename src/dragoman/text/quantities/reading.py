@@ -1,6 +1,7 @@
 """Reading what stands around a number: $5 million, 12 miles, from 1 to 3 p.m."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
@@ -8,17 +9,21 @@ from typing import NamedTuple
 
 import regex
 
+from dragoman.languages import facts
 from dragoman.text.locales import base_language
+from dragoman.text.numbers import NUMBER, find_number
 from dragoman.text.quantities.lexicon import QuantityLexicon, Term, folded, lexicon_of
+from dragoman.text.quantities.number_words import numbers_written_out
 from dragoman.text.rewriting import Span
 
 _LONGEST_NAME, _LONGEST_SIGN = 32, 4  # Characters: "dollars des États-Unis", "CA$".
 _IN_WORD = regex.compile(r"[\p{L}\p{M}\p{Nd}'’]")  # Python's isalpha would end a Devanagari word at a vowel.
+_NUMBER = re.compile(NUMBER, re.VERBOSE)
 _GAP = re.compile(r"[ -]?")
 _OF = re.compile(r" (?:d['’]|d[ei] |of )")  # 5 millions de dollars.
 _ENDING = re.compile(r"(?<=\w{4})(?:e?[sn]|e)$")  # Of a plural or a case that CLDR does not list.
 _CLOCK = re.compile(
-    r"(\d{1,2})(?!\d|,\d)([:.][0-5]\d(?!\d))?( ?(?:h|heures?|Uhr|o['’]clock)(?![^\W\d])(?: ?[0-5]\d\b)?)?"
+    r"(\d{1,2})(?!\d|,\d)([:.][0-5]\d(?!\d))?( ?(?:h|heures?|Uhr|o['’]clock)(?![^\W\d])( ?[0-5]\d\b)?)?"
 )
 _HALF_OF_DAY = re.compile(r" ?(?:([ap])\. ?m\b\.?|([ap])m\b)", re.IGNORECASE)
 _UP_TO = re.compile(r" ?[-–—] ?(?=\d)| (?:to|and|or|until|till) (?=\d)")
@@ -34,12 +39,15 @@ class Time:
     """A number that can be read as an hour."""
 
     hour: int
-    digits: Span
-    """Those of the hour."""
-    end: int
-    """After its minutes, and its h or Uhr."""
+    minute: int
+    span: Span
+    """With its minutes, its h or Uhr, and its a.m. or p.m."""
     is_marked: bool
-    """Whether it has any of those, or a.m. or p.m., so that it is hardly anything but a time."""
+    """Whether it has any of those, so that it is hardly anything but a time."""
+    has_clock_word: bool = False
+    has_am_or_pm: bool = False
+    is_broken: bool = False
+    """Whether a colon follows it, with no minutes."""
     half: str | None = None
     """One of am, pm and night."""
 
@@ -61,6 +69,15 @@ class Quantity:
     unit: Part | None = None
     """Or the currency, which may stand before the number."""
     time: Time | None = None
+
+    @property
+    def span(self) -> Span:
+        spans = [self.number, *(part.span for part in (self.scale, self.unit, self.time) if part)]
+        return min(spans)[0], max(end for _, end in spans)
+
+    @property
+    def is_measure(self) -> bool:
+        return any(part and part.term.is_certain for part in (self.scale, self.unit))
 
     @property
     def factor(self) -> int:
@@ -90,6 +107,31 @@ def amounts(text: str, quantity: Quantity) -> set[Decimal]:
     if len(groups) > 1:
         readings.add(Decimal(f"{''.join(groups[:-1])}.{groups[-1]}"))
     return {reading * quantity.factor for reading in readings}
+
+
+def equal_numbers(
+    source: str, number: Span, text: str, language: str | None, target: str | None
+) -> Iterator[Span]:
+    """Each place in `text` that says a number of `source`: 3 p.m. is 15 h, and 1.5 billion 1 500 millions."""
+    wanted, digits = read_quantity(source, number, language), source[slice(*number)]
+    for found in _NUMBER.finditer(text):
+        written = read_quantity(text, found.span(), target)
+        if wanted.factor != written.factor and amounts(source, wanted) & amounts(text, written):
+            yield found.span()
+    places = list(
+        find_number(digits, text, wanted.time.of_24 if wanted.time and wanted.time.is_marked else None)
+    )
+    yield from places
+    if not places and digits.isdecimal():
+        yield from (span for span, value in numbers_written_out(text, target).items() if value == int(digits))
+
+
+def spelt_time(hour: int, minute: int, language: str | None) -> str:
+    """A time of day as the language writes it, from the 24-hour clock."""
+    pattern = (
+        facts(language).get("clock", {}).get("with_minutes" if minute else "whole", "{hour}:{minute:02}")
+    )
+    return pattern.format(hour=hour, minute=minute, of_twelve=hour % 12 or 12, half="ap"[hour >= 12])
 
 
 def _part_at(text: str, place: int, table: dict[str, Term]) -> Part | None:
@@ -133,7 +175,7 @@ def _sign_before(text: str, place: int, lexicon: QuantityLexicon) -> Part | None
 
 def _time(text: str, start: int, language: str | None, lexicon: QuantityLexicon | None) -> Time | None:
     time = _single_time(text, start, language, lexicon)
-    if time is None or time.half or not (up_to := _UP_TO.match(text, time.end)):
+    if time is None or time.half or not (up_to := _UP_TO.match(text, time.span[1])):
         return time
     last = _single_time(text, up_to.end(), language, lexicon)
     if last is None or last.half not in ("am", "pm") or not last.is_marked:
@@ -147,9 +189,18 @@ def _single_time(text: str, start: int, language: str | None, lexicon: QuantityL
     clock = _CLOCK.match(text, start)
     if not clock or int(clock[1]) > 24:
         return None
-    time = Time(int(clock[1]), clock.span(1), clock.end(), bool(clock[3] or (clock[2] or "").startswith(":")))
-    half = _HALF_OF_DAY.match(text, time.end)
+    minutes, end = (clock[2] or clock[4] or "0").strip(":. "), clock.end()
+    is_marked = bool(clock[3] or (clock[2] or "").startswith(":"))
+    time = Time(int(clock[1]), int(minutes), (start, end), is_marked, has_clock_word=bool(clock[3]))
+    if not is_marked and text.startswith(":", end):
+        return replace(time, span=(start, end + 1), is_broken=True)
+    half = _HALF_OF_DAY.match(text, end)
     if half and (half[0].strip() != "am" or base_language(language) == "en"):  # Um 9 am Montag.
-        return replace(time, half=f"{half[1] or half[2]}m".lower(), is_marked=True)
-    period = lexicon and _part_at(text, time.end, lexicon.periods)
-    return replace(time, half=min(period.term.meanings)) if period else time
+        end = half.end() - (
+            half.end() == len(text) and text.endswith(".")
+        )  # That stop ends the sentence too.
+        return replace(
+            time, span=(start, end), half=f"{half[1] or half[2]}m".lower(), is_marked=True, has_am_or_pm=True
+        )
+    period = lexicon and _part_at(text, end, lexicon.periods)
+    return replace(time, span=(start, period.span[1]), half=min(period.term.meanings)) if period else time

@@ -1,1 +1,1 @@
-"""How far a translation can be trusted, and where to look (docs/reviewing.md)."""
+"""How far a translation can be trusted, and where to look (docs/translating.md)."""

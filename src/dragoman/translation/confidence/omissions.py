@@ -16,16 +16,14 @@ from dragoman.alignment.extraction import link_chances
 from dragoman.alignment.links import Span
 from dragoman.alignment.words import Side
 from dragoman.corpus.lengths import length_in_letters
+from dragoman.languages import facts
 from dragoman.models.config import Direction
-from dragoman.text.locales import base_language
 from dragoman.translation.confidence.evidence import Evidence
 from dragoman.translation.confidence.weights import Clues, log_odds
 
 _LONGEST_STRETCH = 14  # Words. A longer omission is found as several, which are then joined.
 _FULL_WORD = 8  # Letters. A shorter word counts for less, since articles often have no counterpart.
 _NEAR = 2  # Words on either side of the place.
-# The letters that a language needs for one of English, roughly.
-_WORDINESS = {"en": 1.0} | dict.fromkeys(("de", "es", "fr", "it", "nl", "pt", "ro"), 1.15)
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,7 @@ class Suspects:
 
 def usual_ratio(direction: Direction) -> float | None:
     """The length of a translation over that of its source, where it is known."""
-    source, target = (_WORDINESS.get(base_language(one)) for one in (direction.source, direction.target))
+    source, target = (facts(one).get("wordiness") for one in (direction.source, direction.target))
     return target / source if source and target else None
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from dragoman.errors import DragomanError
 from dragoman.files import StrPath
 from dragoman.models.config import Direction
-from dragoman.text.inflection.endings import PLURAL_ONLY
 from dragoman.text.inflection.phrases import forms_of, is_verb
+from dragoman.text.inflection.words import changes_for_number_only
 from dragoman.text.locales import base_language
 from dragoman.text.protected import Placeable
 from dragoman.translation.file_cache import FileCache
@@ -49,7 +49,7 @@ class Glossary:
             return Placeable(match.start, match.end, TERM, written)
         as_verb = are_verbs(match.source, match.target, self._source, self._target)
         sure, doubtful = forms_of(match.target, self._target, as_verb)
-        if not as_verb and self._source in PLURAL_ONLY and self._target in PLURAL_ONLY:
+        if not as_verb and all(map(changes_for_number_only, (self._source, self._target))):
             # The source alone tells which form is right.
             form = sure[0] if match.is_inflected and sure else match.target
             others = tuple(one for one in (match.target, *sure, *doubtful) if one != form)

@@ -1,10 +1,11 @@
-"""Reading a glossary from a table, a typed list or TBX (docs/glossaries.md has the format)."""
+"""Reading a glossary from a table, a typed list or TBX (docs/wording.md has the format)."""
 
 import logging
 from collections.abc import Iterator
 from pathlib import Path
 
 from dragoman.errors import DragomanError
+from dragoman.files import resolved
 from dragoman.formats.bilingual import ReadingOptions
 from dragoman.formats.inputs import Input
 from dragoman.formats.pairs import OTHER_LANGUAGES, Pair
@@ -32,17 +33,18 @@ _TERM_HEADERS = ("term", "terms", "word", "words", "phrase", "expression")
 
 
 def read_terms(path: Path, direction: Direction) -> TermList:
-    if not path.exists() or path.is_dir():
+    if not resolved(path).exists() or path.is_dir():
         raise DragomanError(f"There is no glossary file {path}.")
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".tmx", ".json"):
         raise DragomanError(
             f"The glossary {path} must be CSV, TSV or TBX.", "Save it in one of those formats."
         )
     if path.suffix.lower() in (".tbx", ".tbxm", ".xml"):
-        terms = term_list(tbx_rows(path, direction), str(path))
+        rows = tbx_rows(path, direction)
     else:
-        terms = term_list(_table_rows(path, ReadingOptions(direction.source, direction.target)), str(path))
-    if not (terms.wanted or terms.forbidden):
+        rows = list(_table_rows(path, ReadingOptions(direction.source, direction.target)))
+    terms = term_list(rows, str(path))
+    if not (terms.wanted or terms.forbidden or any(row.status == Status.UNKNOWN for row in rows)):
         raise DragomanError(
             f"The glossary {path} has no terms.", "Write a term and its translation on each line."
         )

@@ -16,13 +16,21 @@ _FORBIDDEN = re.compile(
     "|verboten|gesperrt|prohibid[oa]|proibid[oa]|vietat[oa]"
 )
 _PREFERRED = re.compile("preferred|approved|recommended|pr[ée]f[ée]r[ée]e?|bevorzugt|preferid[oa]")
+_ADMITTED = re.compile(
+    "admitted|allowed|accepted|permitted|valid(ated)?|verified|confirmed|reviewed|standard(i[sz]ed)?|legal"
+    "|regulated|final|active|ok|admise?|accept[ée]e?|approuv[ée]e?|valid[ée]e?|erlaubt|zulässig|freigegeben"
+    "|aprobad[oa]|aprovad[oa]|"
+)
+_STATUS_HEADER = re.compile(r"\w*(status|statut|state|authori[sz]ation)|[ée]tat|estado|stato")
 _YES, _NO = ("true", "yes", "y", "x", "1", "oui", "ja"), ("false", "no", "n", "0", "non", "nein")
 
 
 class Status(IntEnum):
     PREFERRED = 0
     ADMITTED = 1
-    FORBIDDEN = 2
+    UNKNOWN = 2
+    """Under a heading for statuses, anything that is not known to approve or to forbid."""
+    FORBIDDEN = 3
 
 
 class TermRow(NamedTuple):
@@ -36,16 +44,25 @@ class TermRow(NamedTuple):
 
 def status_of(cell: str, header: str = "") -> Status:
     """A cell may say it itself, or say yes under a header that does."""
-    word = _plain(header) if cell.strip().lower() in _YES else _plain(cell)
+    answer, heading = cell.strip().lower(), _plain(header)
+    word = heading if answer in _YES else _plain(cell)
     if _FORBIDDEN.fullmatch(word):
         return Status.FORBIDDEN
-    return Status.PREFERRED if _PREFERRED.fullmatch(word) else Status.ADMITTED
+    if _PREFERRED.fullmatch(word):
+        return Status.PREFERRED
+    asks = (
+        _STATUS_HEADER.fullmatch(heading)
+        or (heading and _ADMITTED.fullmatch(heading))
+        or heading == "approved"
+    )
+    is_known = answer in _YES or _ADMITTED.fullmatch(word)
+    return Status.UNKNOWN if asks and not is_known else Status.ADMITTED
 
 
 def overall(statuses: Iterable[Status]) -> Status:
     """Of a row that has several notes. "Approved" beside "forbidden" approves the ban."""
     found = {Status.ADMITTED, *statuses}
-    return Status.FORBIDDEN if Status.FORBIDDEN in found else min(found)
+    return max(found) if max(found) > Status.ADMITTED else min(found)
 
 
 def listed_as_forbidden(cell: str, header: str) -> list[str]:
@@ -63,6 +80,9 @@ def term_list(rows: Iterable[TermRow], name: str) -> TermList:
     for row in sorted(rows, key=lambda row: (row.status != Status.FORBIDDEN, row.status)):
         if row.status == Status.FORBIDDEN:
             forbidden |= {(row.source, row.target): None} if row.target else {}
+        elif row.status == Status.UNKNOWN:
+            message = "%s, line %s: its status is not known to approve “%s”, so the row is not used."
+            log.warning(message, name, row.line, row.target)
         elif not row.source:
             log.warning("%s, line %s: no source term, so the row is not used.", name, row.line)
         elif (row.source, row.target) not in forbidden:

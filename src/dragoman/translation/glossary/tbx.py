@@ -53,6 +53,7 @@ def _text(element: Element) -> str:
 
 def _status(term: Element) -> Status:
     """A note is named by its `type`, or in one dialect by its own tag."""
-    notes = (note for sibling in term.itersiblings() for note in sibling.iter())
+    group = next(term.iterancestors("{*}tig", "{*}ntig", "{*}termSec"), None)
+    notes = group.iter("{*}*") if group is not None else ()
     named = ((note, (note.get("type") or local_name(note)).lower()) for note in notes)
     return overall(status_of(_text(note), name) for note, name in named if name in _STATUS_NAMES)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, count
 
@@ -10,10 +10,11 @@ from dragoman.alignment.links import Span
 from dragoman.text.capitals import is_in_capitals, shouted_spans, usual_case, without_title_case
 from dragoman.text.placeholders import is_numeric
 from dragoman.text.protected import Placeable
-from dragoman.text.rewriting import Edit, Rewrite
+from dragoman.text.rewriting import Edit, Rewrite, blanked
 from dragoman.text.spelling import Alphabet
+from dragoman.text.typography import double_quotes
 from dragoman.translation.bare import BareTranslator
-from dragoman.translation.guards.lexical.truecasing import needless_capitals
+from dragoman.translation.results import Match
 from dragoman.translation.sentence import FOREIGN, KEPT, TERM, Sentence
 
 # A model copies these well, and words their surroundings better for seeing them (docs/faithfulness.md).
@@ -21,7 +22,7 @@ NATURAL_KINDS = ("number", "identifier")
 _LONGEST_NATURAL = 24  # Characters. Each further token is another chance to miscopy.
 _LABELS = [letter + digit for letter in "XYZ" for digit in "123456789"]  # No label begins another.
 _NUMBERS = ("37", "52", "68", "94", "26", "41", "79", "83")  # Plural, and too odd to be put into words.
-MADE_UP_NAMES = ("Karo", "Tobin", "Selma", "Dario", "Norba", "Pavel", "Lukas", "Odile", "Ruben")
+_NAMES = ("Karo", "Tobin", "Selma", "Dario", "Norba", "Pavel", "Lukas", "Odile", "Ruben")
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,23 @@ class View:
     slots: list[Slot]
     capitals: list[Span]
     """The spans of the sentence that were in capitals, and are not shown so."""
-    lacks_first_capital: bool = False
-    """Whether the sentence is shown without it, so that the translation must be given one."""
 
     def placeables(self, slot: Slot) -> list[Placeable]:
         return [self.sentence.placeables[number] for number in slot.numbers]
+
+    def with_edits(self, edits: Iterable[Edit]) -> "View":
+        """The same, with other words shown for these spans of the sentence."""
+        return replace(self, shown=Rewrite(self.sentence.text, self.shown.overruled(list(edits))))
+
+    def as_shown(self, matches: Iterable[Match]) -> list[Match]:
+        """Stored pairs with this view's stand-ins, and with the apostrophe that models know."""
+
+        def shown(text: str) -> str:
+            for slot in (slot for slot in self.slots if slot.masked):
+                text = text.replace(self.sentence.part(*slot.span).revealed, slot.shown, 1)
+            return text.replace("’", "'")
+
+        return [replace(one, source=shown(one.source), target=shown(one.target)) for one in matches]
 
 
 class Masker:
@@ -59,31 +72,23 @@ class Masker:
     def alphabet(self) -> Alphabet:
         return Alphabet(self._bare.model.source, self._bare.direction.source)
 
-    def view(
-        self,
-        sentence: Sentence,
-        masked: Collection[int] = (),
-        spelt_out: Collection[int] = (),
-        second_try: bool = False,
-    ) -> View:
-        """The placeables in `masked` get a stand-in too, and the terms in `spelt_out` their target."""
+    def view(self, sentence: Sentence, masked: Collection[int] = (), second_try: bool = False) -> View:
+        """The placeables in `masked` get a stand-in too."""
         stand_ins = _StandIns(sentence.text, self.alphabet.has_capitals, second_try)
         slots, edits = [], []
         for numbers, is_masked in self._groups(sentence, masked):
             first, last = sentence.placeables[numbers[0]], sentence.placeables[numbers[-1]]
             shown = stand_ins.next(first) if is_masked else first.text
             slots.append(Slot(numbers, (first.start, last.end), shown, is_masked))
-            if is_masked or numbers[0] in spelt_out:
+            if is_masked:
                 edits.append(_set_apart(sentence.text, first.start, last.end, shown))
         capitals: list[Span] = []
-        lowered: list[Edit] = []
         if not self._raw:
-            prose = Rewrite(sentence.text, [Edit(start, end, "0" * (end - start)) for start, end, _ in edits])
+            prose = blanked(sentence.text, (edit[:2] for edit in edits), "0")
             capitals = self._capitals(sentence)
-            recased, lowered = self._recasing(sentence, prose.text, capitals)
-            edits += recased + self._plainer(prose.text, recased)
-        is_first_lowered = any(not any(map(str.isalnum, sentence.text[: one.start])) for one in lowered)
-        return View(sentence, Rewrite(sentence.text, edits), slots, capitals, is_first_lowered)
+            changed = [*self._recasing(sentence, prose, capitals), *double_quotes(prose)]
+            edits += changed + self._plainer(prose, changed)
+        return View(sentence, Rewrite(sentence.text, edits), slots, capitals)
 
     def _groups(self, sentence: Sentence, masked: Collection[int]) -> Iterator[tuple[range, bool]]:
         """A mask takes in the placeables that cling to it: a date, or {a}/{b}, is one thing to a model."""
@@ -110,7 +115,7 @@ class Masker:
             return [(0, len(words))]
         if words[1:].islower():
             return []
-        return list(shouted_spans(sentence.prose(), self._bare.model.source, self._bare.direction.source))
+        return list(shouted_spans(sentence.prose(), self._bare.direction.source))
 
     def _plainer(self, unmasked: str, recased: list[Edit]) -> list[Edit]:
         """Characters that the model knows. `unmasked` has zeros under each stand-in."""
@@ -118,24 +123,20 @@ class Masker:
         plainer = self.alphabet.plainer(unmasked)
         return [edit for edit in plainer if edit.start not in taken and unmasked[edit.start] != "0"]
 
-    def _recasing(
-        self, sentence: Sentence, unmasked: str, capitals: list[Span]
-    ) -> tuple[list[Edit], list[Edit]]:
-        """The edits that give the usual case, and those of them that are due to the lexicon."""
-        has_lexicon = self._bare.model.read_lexicon is not None
-        if not self.alphabet.has_capitals or (sentence.text[1:].islower() and not has_lexicon):
-            return [], []
+    def _recasing(self, sentence: Sentence, unmasked: str, capitals: list[Span]) -> Iterable[Edit]:
+        """The edits that give text in capitals, or a heading in Title Case, its usual case."""
+        if not self.alphabet.has_capitals or sentence.text[1:].islower():
+            return ()
         vocabulary, language = self._bare.model.source, self._bare.direction.source
-        shown = zip(_with_terms_only(sentence) if capitals else sentence.prose("0"), unmasked, strict=True)
-        words = "".join(a if a == b else "0" for a, b in shown)
-        if not capitals and not has_lexicon:
-            return list(without_title_case(words, vocabulary, language)), []
-        unshouted = Rewrite(
-            words, (edit for span in capitals for edit in usual_case(words, span, vocabulary, language))
+        shown = _with_terms_only(sentence) if capitals else sentence.prose("0")
+        words = (
+            shown
+            if shown == unmasked
+            else "".join(a if a == b else "0" for a, b in zip(shown, unmasked, strict=True))
         )
-        needless = needless_capitals(unshouted.text, self._bare) if has_lexicon else ()
-        lowered = [Edit(*unshouted.backward(edit[:2]), edit.text) for edit in needless]
-        return unshouted.overruled(lowered), lowered
+        if not capitals:
+            return without_title_case(words, vocabulary, language)
+        return (edit for span in capitals for edit in usual_case(words, span, vocabulary, language))
 
 
 class _StandIns:
@@ -144,7 +145,7 @@ class _StandIns:
     def __init__(self, text: str, capitals: bool, second_try: bool) -> None:
         self._text, self._capitals, self._second_try = text.lower(), capitals, second_try
         self._labels = chain(_LABELS, (f"X{n}" for n in count(len(_LABELS))))
-        self._names = iter(MADE_UP_NAMES)
+        self._names = iter(_NAMES)
         self._numbers = iter(_NUMBERS)
 
     def next(self, placeable: Placeable) -> str:

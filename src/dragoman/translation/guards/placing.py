@@ -1,8 +1,9 @@
-"""The last resort: finding a place, in the model's output, for a placeable that it lost or changed."""
+"""Finding the place, in a draft, of source words that the model lost or changed."""
 
 import re
 from collections.abc import Sequence
-from difflib import SequenceMatcher
+
+from rapidfuzz.distance import Indel
 
 from dragoman.alignment.links import Link, Span
 from dragoman.text.rewriting import overlap
@@ -12,12 +13,25 @@ from dragoman.translation.guards.masking import Slot
 from dragoman.translation.sentence import TERM
 
 _DIGITS = re.compile(r"\d+(?:[.,]\d+| \d{3}\b)*")
+_JOINED = re.compile(r"\w+(?:[._/-]\w+)+")
 _EMPTY_QUOTES = re.compile("(?<=«) (?=»)")
-# A word is taken for a garbled placeable if its spelling is this like it (difflib's own cut-off).
+# A word is taken for a garbled placeable if its spelling is this like it.
 _ALIKE = 0.6
 _NUMBER_BONUS = _ALIKE  # Any number that the source lacks will do for a lost number.
 _LINK_BONUS = _ALIKE / 2  # A link alone is not enough: an article is linked to its noun too.
 _LONGEST_ARTICLE = 3  # Letters: les, der, una.
+
+
+def counterpart(candidate: Candidate, span: Span) -> Span:
+    """The words that the model wrote for a span of the sentence, or else the gap where they belong."""
+    links, taken = candidate.source_links(candidate.links), [*candidate.found.values(), *candidate.strays]
+    return _counterpart(candidate, span, links, taken) or gap_for(candidate, span)
+
+
+def gap_for(candidate: Candidate, span: Span) -> Span:
+    """The empty span of the draft where the words for a span of the sentence belong."""
+    place = _expected_place(candidate, span, candidate.source_links(candidate.links))
+    return (_outside(place, [*candidate.found.values(), *candidate.strays]),) * 2
 
 
 def place_lost(
@@ -34,7 +48,7 @@ def place_lost(
     if is_garbled and lost[0].masked:  # X11 for X1: the model did mean that place.
         return places | {lost[0]: strays[0]}, [], []
     for slot in lost:
-        expected = _expected_place(candidate, slot, links)
+        expected = _expected_place(candidate, slot.span, links)
         if strays and slot.masked:
             places[slot] = min(strays, key=lambda stray: abs(stray[0] - expected))
             strays.remove(places[slot])
@@ -59,9 +73,10 @@ def _garbled_form(candidate: Candidate, slot: Slot, links: Sequence[Link], taken
     kind = candidate.view.placeables(slot)[0].kind
     words = [match.span() for match in _DIGITS.finditer(text)] if slot.shown[-1].isdigit() else []
     words = [word for word in words if not text[word[0] - 1 : word[0]].isalpha()] + word_spans(text)
+    words += [] if slot.shown.isalnum() else [match.span() for match in _JOINED.finditer(text)]
     free = [word for word in words if not any(overlap(word, other) for other in taken)]
     linked = [link.target for link in links if overlap(link.source, slot.span)]
-    if kind == TERM and (own := _counterpart(candidate, slot, links, taken)):
+    if kind == TERM and (own := _counterpart(candidate, slot.span, links, taken)):
         return own
 
     def likeness(word: Span) -> float:
@@ -71,44 +86,42 @@ def _garbled_form(candidate: Candidate, slot: Slot, links: Sequence[Link], taken
         both_numbers = written[0].isdigit() and slot.shown[-1].isdigit()
         is_linked = any(overlap(word, target) for target in linked)
         bonus = (_NUMBER_BONUS if both_numbers else 0, _LINK_BONUS if is_linked else 0)
-        return sum(bonus, start=SequenceMatcher(None, written, slot.shown).ratio())
+        return sum(bonus, start=Indel.normalized_similarity(written, slot.shown))
 
     best = max(free, key=likeness, default=None)
     return best if best and likeness(best) >= _ALIKE else None
 
 
-def _counterpart(candidate: Candidate, slot: Slot, links: Sequence[Link], taken: list[Span]) -> Span | None:
-    """The run of words that are linked to a slot more strongly than to anything else."""
+def _counterpart(candidate: Candidate, span: Span, links: Sequence[Link], taken: list[Span]) -> Span | None:
+    """The run of words that are linked to a span more strongly than to anything else."""
     text = candidate.draft.text
     strongest = {link.target: link for link in sorted(links, key=lambda link: link.weight)}
     own = [
         word
         for word, link in sorted(strongest.items(), key=lambda item: item[0])
-        if overlap(link.source, slot.span)
+        if overlap(link.source, span)
         and text[word[0]].isalnum()
         and not any(overlap(word, at) for at in taken)
     ]
     # The model's article is linked to its noun too, and is to stay.
-    return (
-        _first_run([word for word in own if word[1] - word[0] > _LONGEST_ARTICLE] or own, text)
-        if own
-        else None
-    )
+    long = [word for word in own if word[1] - word[0] > _LONGEST_ARTICLE] or own
+    is_phrase = not candidate.view.sentence.text[slice(*span)].isalnum()
+    return _first_run(own[own.index(long[0]) :] if is_phrase else long, text) if own else None
 
 
 def _first_run(words: list[Span], text: str) -> Span:
     start, end = words[0]
     for word in words[1:]:
-        if text[end : word[0]].strip():
+        if any(map(str.isalnum, text[end : word[0]])):
             break
         end = word[1]
     return start, end
 
 
-def _expected_place(candidate: Candidate, slot: Slot, links: Sequence[Link]) -> int:
+def _expected_place(candidate: Candidate, span: Span, links: Sequence[Link]) -> int:
     """After the counterpart of the word before the placeable, or else before that of the word after it."""
     text, source = candidate.draft.text, candidate.view.sentence.text
-    start, end = slot.span
+    start, end = span
     ends = [word[1] for word in word_spans(text) if text[word[0]].isalnum()]
     if not ends or not any(map(str.isalnum, source[:start])):
         return len(text) - len(text.lstrip("\"'«“‘([¿¡ "))

@@ -10,7 +10,9 @@ from dragoman.text.repetition import loops
 from dragoman.text.rewriting import Edit, Rewrite, blanked, moved, overlap
 from dragoman.text.words import word_spans
 from dragoman.translation.guards.candidate import Candidate
-from dragoman.translation.guards.checks import REPETITION, whole_words
+from dragoman.translation.guards.checks.completeness import REPETITION
+from dragoman.translation.guards.checks.values import respelt
+from dragoman.translation.guards.locating import whole_words
 from dragoman.translation.guards.masking import Slot, View
 from dragoman.translation.guards.placing import place_lost
 from dragoman.translation.sentence import KEPT, TERM, Fault, Rendering, Sentence, as_it_is
@@ -38,7 +40,7 @@ def restore(candidate: Candidate, links: Sequence[Link], language: str | None) -
     edits = [_fitted(candidate, slot, places, filled[slot].text) for slot in view.slots]
     edits += _removals(candidate, strays, edits)
     edits += list(_capitals(candidate, links, edits, language))
-    written = Rewrite(draft.text, [*edits, *_first_capital(candidate, edits, language)])
+    written = Rewrite(draft.text, edits)
 
     placeable_places, own_links = [], []
     for slot, edit, (start, _) in zip(view.slots, edits, written.spans, strict=False):
@@ -47,7 +49,10 @@ def restore(candidate: Candidate, links: Sequence[Link], language: str | None) -
         placeable_places += inner
         if slot.masked or slot not in candidate.found:
             own_links += [Link(one.span, at) for one, at in zip(view.placeables(slot), inner, strict=True)]
-    faults = [*candidate.faults, *(_put_back(view, slot) for slot in guessed)]
+    faults = [
+        *(fault._replace(fix=None) for fault in candidate.faults),
+        *(_put_back(view, slot) for slot in guessed),
+    ]
     carried = _carried(links, written, own_links)
     return Rendering(written.text, tuple(placeable_places), draft.hypothesis.score, carried, tuple(faults))
 
@@ -61,20 +66,20 @@ def _filling(candidate: Candidate, slot: Slot, place: Span, language: str | None
         written = view.sentence.text[slice(*slot.span)]
         if not slot.masked and slot in candidate.found:
             placeable = _in_form(placeable, text[slice(*place)])
-        placeable = placeable._replace(text=candidate.fillings.get(slot, placeable.text))
         term = _cased(placeable, written, _is_all_capitals(view), is_first, language)
         return Rendering(term, ((0, len(term)),))
-    if filling := candidate.fillings.get(slot):
-        return Rendering(filling, ((0, len(filling)),))
     if not slot.masked and slot in candidate.found:  # A number has the model's separators.
         return Rendering(text[slice(*place)], ((0, place[1] - place[0]),))
+    is_number = placeable.kind == "number" and len(slot.numbers) == 1
+    if is_number and (number := respelt(candidate, slot, placeable.text)):
+        return Rendering(number, ((0, len(number)),))
     return as_it_is(view.sentence.part(*slot.span))
 
 
 def _in_form(term: Placeable, found: str) -> Placeable:
     """The form that the model chose, spelt as the glossary spells it."""
     forms = (form for form in (term.text, *term.also) if (0, len(found)) in whole_words(form, found))
-    return term._replace(text=next(forms, term.text))
+    return term._replace(text=next(forms, found))
 
 
 def without_model(sentence: Sentence, language: str | None) -> Rendering:
@@ -160,16 +165,6 @@ def _capitals(
         is_split = any(start < edit.start < end for edit in edits)
         if not is_split and any(overlap((start, end), stretch) for stretch in stretches):
             yield Edit(start, end, upper(text[start:end], language))
-
-
-def _first_capital(candidate: Candidate, edits: list[Edit], language: str | None) -> Iterator[Edit]:
-    """A placeable keeps its case, and so does a word such as iPhone."""
-    text = candidate.draft.text
-    start = len(text) - len(text.lstrip(_OPENING))
-    word = text[start:].partition(" ")[0]
-    is_free = not any(edit.start <= start < max(edit.end, edit.start + 1) for edit in edits)
-    if candidate.view.lacks_first_capital and word[:1].islower() and is_free and not word[1:2].isupper():
-        yield Edit(start, start + 1, upper(word[0], language))
 
 
 def _counterparts(span: Span, links: list[Link], words: list[Span]) -> list[Span]:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import regex
 
+from dragoman.languages import facts
 from dragoman.models.config import Direction
 from dragoman.text.capitals import is_in_capitals, upper
-from dragoman.text.locales import base_language
 from dragoman.text.numbers import NUMBER, find_number, runs_on
 from dragoman.text.placeholders import IN_PROSE
 from dragoman.text.rewriting import OBJECT, Edit, Rewrite, Span, blanked, overlap
@@ -23,7 +23,6 @@ _PLACEHOLDER = re.compile(f"{IN_PROSE}|{OBJECT}")
 _NUMBER = re.compile(NUMBER, re.VERBOSE)
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 _SPACED_LETTER = regex.compile(rf"(?!{UNSPACED})\p{{L}}")
-NOUNS_WITH_CAPITALS = ("de", "lb")
 
 
 class Adjusted(NamedTuple):
@@ -145,7 +144,7 @@ def _recasing(
     if now[0].isupper():
         return [Edit(first.start(), first.start() + 1, upper(first[0][0], language))]
     is_name = first[0] in (now for _, now in pairs) or first[0][1:] != first[0][1:].lower() or first[0] == "I"
-    if is_name or base_language(language) in NOUNS_WITH_CAPITALS:
+    if is_name or facts(language).get("capitalises_nouns"):
         return []
     return [Edit(first.start(), first.start() + 1, first[0][0].lower()[0])]
 

@@ -14,8 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dragoman.translation.memory.entries import Entry, digest, exact_key, skeleton
-from dragoman.translation.memory.statistics import Phrasing, Sides, WordLinker
-from dragoman.translation.memory.words import ID_BITS, cut, similarity, stem_id, word_id
+from dragoman.translation.memory.words import ID_BITS, cut, similarity, word_id
 
 LONGEST = 250  # Words. A longer entry is found only by an exact match.
 _DEPTH = 3
@@ -34,27 +33,29 @@ class Index:
     def __init__(self, arrays: Arrays) -> None:
         self.arrays = arrays
         self._ids, self._starts = arrays["ids"], arrays["starts"]
-        self.phrasing = Phrasing(arrays)
-        self.linker = WordLinker(arrays) if WordLinker.is_among(arrays) else None
 
     @classmethod
     def of(cls, entries: Iterable[Entry]) -> "Index":
         text, offsets = bytearray(), array("q", [0])
         digests = {"exact": array("q"), "skeleton": array("q")}
-        numbering = _Numbering()
+        numbering, ids, starts = _Numbering(), array("i"), array("q", [0])
         for entry in entries:
             text += json.dumps(entry, ensure_ascii=False, separators=(",", ":")).encode()
             offsets.append(len(text))
             digests["exact"].append(digest(exact_key(entry.source)))
             digests["skeleton"].append(digest(skeleton(entry.source)))
-            numbering.add(entry)
-        keys, stems = numbering.sides()
+            words = (
+                []
+                if entry.has_parts
+                else list(chain.from_iterable(map(numbering.__getitem__, entry.source.split())))
+            )
+            ids.extend([*words, 0] if len(words) <= LONGEST else [0])
+            starts.append(len(ids))
         arrays = {"text": np.frombuffer(text, np.uint8), "offsets": np.array(offsets)}
         for name, values in digests.items():
             order = np.argsort(values, kind="stable")
             arrays |= {name: np.array(values)[order], f"{name}-entries": order.astype(np.int32)}
-        arrays |= _phrase_list(keys.source, keys.source_starts)
-        return cls(arrays | Phrasing.counted(keys.target) | WordLinker.learnt(stems))
+        return cls(arrays | _phrase_list(np.asarray(ids), np.asarray(starts)))
 
     def __len__(self) -> int:
         return len(self._starts) - 1
@@ -68,11 +69,6 @@ class Index:
         """The entries whose exact key or skeleton may be this one, the last first."""
         first, last = self.arrays[kind].searchsorted([digest(key), digest(key) + 1])
         return (self[number] for number in self.arrays[f"{kind}-entries"][first:last][::-1])
-
-    def holders(self, key: str) -> list[int]:
-        """The entries that have a word in their source, in order."""
-        (first,), (last,) = self._slices([word_id(key)])[0]
-        return np.unique(self.arrays["phrase-entries"][first:last]).tolist()
 
     def nearest(self, keys: Sequence[str], least: float) -> list[Found]:
         """The nearest entries, and the best holder of each phrase that these lack. None if all are far."""
@@ -137,32 +133,11 @@ class Index:
 
 
 class _Numbering(dict[str, tuple[int, ...]]):
-    """Gives each distinct word a number, chunk by chunk, so that the work on words is done once for each."""
-
-    def __init__(self) -> None:
-        self._words: dict[tuple[str, str], int] = {("", ""): 0}
-        self._sides = [(array("i"), array("q", [0])) for _ in range(2)]
+    """The ids of the words between two spaces. Such chunks recur, so the work is done once for each."""
 
     def __missing__(self, chunk: str) -> tuple[int, ...]:
-        self[chunk] = tuple(self._words.setdefault(word[1:], len(self._words)) for word in cut(chunk))
+        self[chunk] = tuple(word_id(key) for _, _, key in cut(chunk))
         return self[chunk]
-
-    def add(self, entry: Entry) -> None:
-        sides = [list(chain.from_iterable(map(self.__getitem__, text.split()))) for text in entry[:2]]
-        is_listed = not entry.has_parts and max(map(len, sides)) <= LONGEST
-        for words, (numbers, starts) in zip(sides, self._sides, strict=True):
-            numbers.extend([*words, 0] if is_listed else [0])
-            starts.append(len(numbers))
-
-    def sides(self) -> tuple[Sides, Sides]:
-        """As the ids of keys, and of stems."""
-        keys = np.array([word_id(key) if key else 0 for _, key in self._words], np.int32)
-        stems = np.array([stem_id(form) if form else 0 for form, _ in self._words], np.int32)
-        (source, source_starts), (target, target_starts) = (map(np.asarray, side) for side in self._sides)
-        return (
-            Sides(keys[source], source_starts, keys[target], target_starts),
-            Sides(stems[source], source_starts, stems[target], target_starts),
-        )
 
 
 def _triples(ids: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from dragoman.translation.memory.index import Index
 log = logging.getLogger(__name__)
 
 INDEXES = Store("indexes", is_private=True, is_mapped=True, most=24)
-LAYOUT = f"{__version__} 1"  # Raise the number when the arrays, or the words and keys behind them, change.
+LAYOUT = f"{__version__} 2"  # Raise the number when the arrays, or the words and keys behind them, change.
 _SMALLEST_KEPT = 100_000  # Bytes. A smaller memory is indexed in a tenth of a second.
 _SMALLEST_ANNOUNCED = 2_000_000
 

@@ -4,7 +4,7 @@ import re
 
 import regex
 
-from dragoman.text.locales import base_language
+from dragoman.languages import facts
 from dragoman.text.rewriting import OBJECT, Edit, Rewrite
 from dragoman.text.typography import restyling
 
@@ -68,7 +68,7 @@ def _count_marks(text: str) -> int:
 def _in_style(opening: str, closing: str, target: str, language: str | None) -> tuple[str, str]:
     """The two ends as the target's language writes them."""
     closing = closing.translate(_PLAIN_STOPS)
-    if base_language(language) == "es":
+    if facts(language).get("inverted_marks"):
         opening += "¿" * ("?" in closing) + "¡" * ("!" in closing)
     for script, stops in _OWN_STOPS:
         if script.search(target) and "..." not in closing:

@@ -22,9 +22,10 @@ _ARGUMENT = re.compile(r"(?<=%)\d+\$|(?<=\{)\d+")
 
 
 class Recaller:
-    def __init__(self, memory: TranslationMemory, direction: Direction) -> None:
+    def __init__(self, memory: TranslationMemory, direction: Direction, least: float = 0) -> None:
+        """`least` is the similarity that a match must have."""
         self.stored, self.files = memory, memory.files
-        self._indexes, self._direction = memory.indexes, direction
+        self._indexes, self._direction, self._least = memory.indexes, direction, least
 
     def exact(self, sentence: Sentence, context: str) -> Rendering | None:
         """The stored translation, unless it lacks a span that the caller must have back."""
@@ -42,7 +43,7 @@ class Recaller:
         source = sentence.revealed
         kept = [one.span for one in sentence.placeables if one.kind == KEPT]
         key = skeleton(sentence.text)  # Its kept spans are blank.
-        if not key or len(source) > _LONGEST_ADJUSTED:
+        if not key or self._least > NEARLY or len(source) > _LONGEST_ADJUSTED:
             return None
         found = (islice(index.with_key("skeleton", key), _MOST_ADJUSTED) for index in reversed(self._indexes))
         terms = [one.text.casefold() for one in sentence.placeables if one.kind == TERM]

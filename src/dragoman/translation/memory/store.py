@@ -1,7 +1,7 @@
 """Opening the files that the user names as a memory."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -20,7 +20,6 @@ from dragoman.translation.memory.index import Index
 from dragoman.translation.memory.index_cache import cached_index, size_of
 
 _LARGE = 300_000  # Bytes. Large files are indexed apart, so that editing a small one beside them is quick.
-_SMALL = 300  # Pairs. The model must translate those from which terms are learnt.
 _MOST_INDEXES = 4  # Each is searched for each sentence.
 
 
@@ -29,8 +28,6 @@ class TranslationMemory:
     indexes: Sequence[Index]
     """In the order of their files. Of two entries, the later wins."""
     files: Sequence[Path]
-    teaching: Sequence[Index] = ()
-    """Those from which terms are learnt: the corrections, and any memory that is small enough."""
 
 
 _memories, _corrections = FileCache[TranslationMemory](), FileCache[TranslationMemory]()
@@ -50,7 +47,6 @@ def open_memory(paths: StrPath | Sequence[StrPath], direction: Direction) -> Tra
     return TranslationMemory(
         [index for part in parts for index in part.indexes],
         [path for part in parts for path in part.files],
-        [index for part in parts for index in part.teaching],
     )
 
 
@@ -61,12 +57,11 @@ def _read(paths: list[Path], direction: Direction) -> TranslationMemory:
         raise DragomanError(
             f"The memory {names} has no translated pairs.", Advice("{show_corpus} shows why.")
         )
-    return replace(memory, teaching=[index for index in memory.indexes if len(index) <= _SMALL])
+    return memory
 
 
 def _read_corrections(corrections: Corrections, direction: Direction) -> TranslationMemory:
-    indexes = corrections_indexes(corrections, direction)
-    return TranslationMemory(indexes, [corrections.path], indexes)
+    return TranslationMemory(corrections_indexes(corrections, direction), [corrections.path])
 
 
 def _indexed(paths: list[Path], direction: Direction) -> TranslationMemory:

@@ -1,1 +1,0 @@
-"""The guards that need a lexicon: for capitals, rare words and names."""
